@@ -1,0 +1,79 @@
+package dev.tutti.schedule;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Collects the steps that an algorithm takes. Steps on no elements are left out. */
+public final class Steps {
+  private static final Region NOTHING = new Region(Region.OUTPUT, 0, 0);
+
+  private final List<List<Step>> rounds = new ArrayList<>();
+  private final List<Step> round = new ArrayList<>();
+  private final List<Long> temporaries = new ArrayList<>();
+
+  /** A new temporary buffer. */
+  public Region temporary(long count) {
+    temporaries.add(count);
+    return new Region(Region.FIRST_TEMPORARY + temporaries.size() - 1, 0, count);
+  }
+
+  public void send(int peer, Region from) {
+    add(from, new Step.Send(peer, from));
+  }
+
+  public void receive(int peer, Region to) {
+    add(to, new Step.Receive(peer, to));
+  }
+
+  /** Receives into a new temporary. If only this round's reduction reads it, it costs no copy. */
+  public Region receive(int peer, long count) {
+    Region to = temporary(count);
+    receive(peer, to);
+    return to;
+  }
+
+  /** Sends a message with no data. */
+  public void signal(int peer) {
+    round.add(new Step.Send(peer, NOTHING));
+  }
+
+  /** Receives a peer's {@link #signal}. */
+  public void awaitSignal(int peer) {
+    round.add(new Step.Receive(peer, NOTHING));
+  }
+
+  public void copy(Region from, Region to) {
+    if (!from.equals(to)) {
+      add(to, new Step.Copy(from, to));
+    }
+  }
+
+  /** Combines operands from left to right. A single operand is copied. */
+  public void reduce(List<Region> operands, Region to) {
+    if (operands.size() == 1) {
+      copy(operands.getFirst(), to);
+    } else {
+      add(to, new Step.Reduce(List.copyOf(operands), to));
+    }
+  }
+
+  /** Ends the round: later steps wait for those so far. */
+  public void nextRound() {
+    if (!round.isEmpty()) {
+      rounds.add(List.copyOf(round));
+      round.clear();
+    }
+  }
+
+  /** Ends the last round and returns the result. */
+  public Schedule build() {
+    nextRound();
+    return new Schedule(List.copyOf(rounds), List.copyOf(temporaries));
+  }
+
+  private void add(Region data, Step step) {
+    if (data.count() > 0) {
+      round.add(step);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package dev.tutti.schedule.choice;
+
+import dev.tutti.schedule.Collective;
+import dev.tutti.schedule.Order;
+
+/**
+ * All that a choice may depend on. Every rank of a call has the same situation.
+ *
+ * @param bytes the whole vector for a broadcast, reduce, allreduce or scan; one rank's block
+ *     otherwise; the mean block where all ranks know uneven counts; 0 where they do not
+ * @param order what the reduction demands, or {@link Order#ANY} if there is none
+ */
+public record Situation(Collective collective, int ranks, long bytes, Order order) {}
