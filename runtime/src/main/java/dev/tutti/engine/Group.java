@@ -1,0 +1,86 @@
+package dev.tutti.engine;
+
+import dev.tutti.TuttiException;
+import dev.tutti.TuttiException.Reason;
+import dev.tutti.transport.Frame;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * The ranks of a communicator and how to address them.
+ *
+ * <p>Each rank numbers its communicators by itself, and a sender uses the receiver's number. So
+ * making a communicator needs no agreement on a free number, even when several are made at once.
+ */
+public final class Group {
+  /** Each communicator takes one context for point-to-point messages and one for collectives. */
+  public static final int CONTEXTS = 2;
+
+  private final int rank;
+  private final int[] jobRanks;
+  private final int[] contexts;
+  private final short epoch;
+  private final int[] ranksByJobRank;
+
+  /**
+   * Takes over both arrays.
+   *
+   * @param jobRanks each member's rank in the job
+   * @param contexts each member's first context for this communicator
+   */
+  public Group(int rank, int[] jobRanks, int[] contexts, short epoch) {
+    this.rank = rank;
+    this.jobRanks = jobRanks;
+    this.contexts = contexts;
+    this.epoch = epoch;
+    this.ranksByJobRank = new int[Arrays.stream(jobRanks).max().orElseThrow() + 1];
+    for (int member = 0; member < jobRanks.length; member++) {
+      ranksByJobRank[jobRanks[member]] = member;
+    }
+  }
+
+  /** All ranks of a job, in context 0. */
+  public static Group world(int rank, int size) {
+    return new Group(rank, IntStream.range(0, size).toArray(), new int[size], (short) 0);
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public int size() {
+    return jobRanks.length;
+  }
+
+  public short epoch() {
+    return epoch;
+  }
+
+  public int jobRank(int member) {
+    return jobRanks[member];
+  }
+
+  int rankOf(int jobRank) {
+    return ranksByJobRank[jobRank];
+  }
+
+  /** The channel on which a member receives point-to-point messages. */
+  public long messageChannel(int member) {
+    return Frame.channel(contexts[member], epoch);
+  }
+
+  /** The channel on which a member receives the messages of collectives. */
+  public long collectiveChannel(int member) {
+    return Frame.channel(contexts[member] + 1, epoch);
+  }
+
+  /** Throws unless the value of the named argument is a member. */
+  public void check(int member, Reason reason, String argument) {
+    if (member < 0 || member >= size()) {
+      throw new TuttiException(
+          reason,
+          "the %s is %d, but the communicator has ranks 0 to %d"
+              .formatted(argument, member, size() - 1));
+    }
+  }
+}

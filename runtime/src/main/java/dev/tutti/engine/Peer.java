@@ -1,0 +1,151 @@
+package dev.tutti.engine;
+
+import dev.tutti.memory.Span;
+import dev.tutti.transport.Frame;
+import dev.tutti.transport.Link;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** Another rank, or this one: the link to it, and the messages and receives that wait on it. */
+public final class Peer {
+  private final int rank;
+  private final Link link;
+  private final int eagerLimit;
+  private final Matcher matcher;
+  private final Chain<Receive> posted = new Chain<>();
+  private final Chain<Arrival> unexpected = new Chain<>();
+
+  /** Sends that found no room in the link. Later ones queue behind them, to keep their order. */
+  private final Queue<Send> backlog = new ArrayDeque<>();
+
+  private long unexpectedBytes;
+  private boolean throttling;
+
+  /** Where the last frame that {@link #find} returned lies; null for the head of the link. */
+  private @Nullable Arrival found;
+
+  Peer(int rank, Link link, Matcher matcher) {
+    this.rank = rank;
+    this.link = link;
+    this.eagerLimit = link.eagerLimit();
+    this.matcher = matcher;
+  }
+
+  /** The peer's rank in the job. */
+  public int rank() {
+    return rank;
+  }
+
+  public Link link() {
+    return link;
+  }
+
+  /** Sends a message outright if that is possible now. Otherwise it takes a {@link Send}. */
+  public boolean trySend(long channel, int tag, long signature, Span data, long at, long bytes) {
+    return backlog.isEmpty()
+        && takesEagerly(bytes)
+        && link.post(channel, tag, signature, data, at, (int) bytes);
+  }
+
+  /**
+   * The oldest frame from this peer that fits, or 0, without posting a receive: no posted receive
+   * may be able to match it. It is valid until {@link #drop}, or until the engine next polls this
+   * peer.
+   */
+  public long find(long channel, int tag) {
+    if (!unexpected.isEmpty()) {
+      long frame = findUnexpected(channel, tag);
+      if (frame != 0) {
+        return frame;
+      }
+    }
+    long frame = link.peek();
+    while (frame != 0 && !Frame.matches(frame, channel, tag)) {
+      dispatch(frame);
+      frame = link.peek();
+    }
+    found = null;
+    return frame;
+  }
+
+  /** Is done with the frame last found. */
+  public void drop() {
+    if (found == null) {
+      link.consume();
+    } else {
+      forget(found);
+    }
+  }
+
+  /** As {@link #find}, but only among the frames that have already missed every posted receive. */
+  long findUnexpected(long channel, int tag) {
+    found = unexpected(channel, tag);
+    return found == null ? 0 : found.frame;
+  }
+
+  @Nullable Arrival unexpected(long channel, int tag) {
+    Arrival arrival = unexpected.first();
+    while (arrival != null && !Frame.matches(arrival.frame, channel, tag)) {
+      arrival = unexpected.after(arrival);
+    }
+    return arrival;
+  }
+
+  boolean takesEagerly(long bytes) {
+    return bytes <= eagerLimit && !link.isThrottled();
+  }
+
+  Chain<Receive> posted() {
+    return posted;
+  }
+
+  Queue<Send> backlog() {
+    return backlog;
+  }
+
+  /** Handles the next frame, and returns whether there was one. */
+  boolean poll() {
+    long frame = link.peek();
+    if (frame != 0) {
+      dispatch(frame);
+    }
+    return frame != 0;
+  }
+
+  void pollAll() {
+    while (poll()) {}
+  }
+
+  void discardUnexpected() {
+    for (Arrival arrival; (arrival = unexpected.first()) != null; ) {
+      forget(arrival);
+    }
+  }
+
+  private void dispatch(long frame) {
+    if (!matcher.deliver(this, frame)) {
+      unexpected.add(matcher.keep(frame));
+      unexpectedBytes += Frame.sizeOfCopy(frame);
+      if (!throttling && unexpectedBytes > matcher.unexpectedBytesAPeer() / 2) {
+        throttle(true);
+      }
+    }
+    link.consume();
+  }
+
+  private void forget(Arrival arrival) {
+    unexpected.remove(arrival);
+    unexpectedBytes -= Frame.sizeOfCopy(arrival.frame);
+    matcher.discard(arrival);
+    if (throttling && unexpectedBytes < matcher.unexpectedBytesAPeer() / 4) {
+      throttle(false);
+    }
+  }
+
+  /** The limit is met at half its value, because the pool rounds each copy up to a power of two. */
+  private void throttle(boolean on) {
+    throttling = on;
+    link.throttle(on);
+  }
+}

@@ -1,0 +1,218 @@
+package dev.tutti.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.Status;
+import dev.tutti.TuttiException;
+import dev.tutti.TuttiException.Reason;
+import dev.tutti.memory.Span;
+import dev.tutti.transport.Frame;
+import dev.tutti.transport.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** A receive of one point-to-point message. It can be started again once it is done. */
+public final class Receive extends Operation implements Chain.Linked<Receive> {
+  private static final int DONE = 0;
+
+  /** Its caller looks for the message itself, which is allowed while no other receive is posted. */
+  private static final int SEEKING = 1;
+
+  private static final int POSTED = 2;
+
+  /** Matched by a thread that may not touch the buffer. */
+  private static final int PARKED = 3;
+
+  private static final int FETCHING = 4;
+
+  private final Chain.Links<Receive> links = new Chain.Links<>();
+  private final Span data = new Span();
+  private final Group group;
+  private int state = DONE;
+  private @Nullable Peer source;
+  private long channel;
+  private int tag;
+  private @Nullable Arrival parked;
+  private @Nullable Transfer transfer;
+  private long capacity;
+  private long messageBytes;
+  private int sender;
+  private boolean cancelled;
+
+  /** When it was posted, among all receives of this rank. */
+  long order;
+
+  public Receive(Engine engine, Group group) {
+    super(engine);
+    this.group = group;
+  }
+
+  /** The buffer, for the caller to bind before it starts the receive. */
+  public Span data() {
+    return data;
+  }
+
+  /** Receives and waits, as the engine's owner. A null source is any. */
+  public void complete(@Nullable Peer from, long inChannel, int withTag) {
+    describe(from, inChannel, withTag);
+    if (from != null && !engine.matcher().hasPostedReceives()) {
+      state = SEEKING;
+    } else {
+      post();
+    }
+    for (int idle = 0; !advance(); ) {
+      idle = engine.pause(idle, this);
+    }
+  }
+
+  /** Starts a receive that goes on after the call has returned. A null source is any. */
+  public void start(@Nullable Peer from, long inChannel, int withTag) {
+    describe(from, inChannel, withTag);
+    post();
+    if (state != DONE) {
+      engine.leaveUnattended();
+    }
+  }
+
+  @Override
+  protected boolean advance() {
+    if (state == SEEKING) {
+      Peer from = requireNonNull(source);
+      long frame = from.find(channel, tag);
+      if (frame == 0) {
+        return false;
+      }
+      take(from, frame);
+      from.drop();
+    } else if (state == POSTED) {
+      poll();
+    } else if (state == PARKED) {
+      Arrival arrival = requireNonNull(parked);
+      take(engine.peer(sender), arrival.frame);
+      engine.matcher().discard(arrival);
+    }
+    if (transfer != null && transfer.advance()) {
+      transfer = null;
+      finish();
+    }
+    return state == DONE;
+  }
+
+  @Override
+  public boolean isDone() {
+    return state == DONE;
+  }
+
+  @Override
+  protected boolean isAccessible() {
+    return data.isAccessible();
+  }
+
+  @Override
+  protected @Nullable Peer awaitedPeer() {
+    return source;
+  }
+
+  @Override
+  public @Nullable Status status() {
+    if (messageBytes > capacity) {
+      throw truncated();
+    }
+    return cancelled ? null : new Status(group.rankOf(sender), tag, messageBytes);
+  }
+
+  @Override
+  public boolean cancel() {
+    engine.enter();
+    try {
+      if (state == POSTED) {
+        engine.matcher().withdraw(this);
+        cancelled = true;
+        finish();
+      }
+      return cancelled;
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public Chain.Links<Receive> links() {
+    return links;
+  }
+
+  @Nullable Peer source() {
+    return source;
+  }
+
+  boolean matches(long frame) {
+    return Frame.matches(frame, channel, tag);
+  }
+
+  /** Takes the message that it was matched with, or keeps it for a thread that may. */
+  void accept(Peer from, long frame) {
+    if (isAccessible()) {
+      take(from, frame);
+    } else {
+      parked = engine.matcher().keep(frame);
+      sender = from.rank();
+      state = PARKED;
+    }
+    if (state != DONE) {
+      engine.activate(this);
+    }
+  }
+
+  private void describe(@Nullable Peer from, long inChannel, int withTag) {
+    source = from;
+    channel = inChannel;
+    tag = withTag;
+    capacity = data.bytes();
+  }
+
+  private void post() {
+    Peer from = source != null ? source : engine.matcher().oldestSender(channel, tag);
+    long frame = from == null ? 0 : from.findUnexpected(channel, tag);
+    if (from != null && frame != 0) {
+      accept(from, frame);
+      from.drop();
+    } else {
+      state = POSTED;
+      engine.matcher().post(this);
+    }
+  }
+
+  private void poll() {
+    Peer from = source;
+    if (from == null) {
+      engine.pollAll();
+    } else {
+      while (state == POSTED && from.poll()) {}
+    }
+  }
+
+  private void take(Peer from, long frame) {
+    sender = from.rank();
+    tag = Frame.tag(frame);
+    messageBytes = Frame.bytes(frame);
+    long bytes = Math.min(messageBytes, capacity);
+    if (Frame.isOffer(frame)) {
+      transfer = from.link().accept(frame, data, 0, bytes, true);
+      state = FETCHING;
+    } else {
+      data.write(Frame.payload(frame), 0, bytes);
+      finish();
+    }
+  }
+
+  private void finish() {
+    state = DONE;
+    data.clear();
+  }
+
+  private TuttiException truncated() {
+    return new TuttiException(
+        Reason.TRUNCATED,
+        "the message from rank %d with tag %d has %d bytes, but the receive has room for %d"
+            .formatted(group.rankOf(sender), tag, messageBytes, capacity));
+  }
+}

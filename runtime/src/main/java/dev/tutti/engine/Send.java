@@ -1,0 +1,137 @@
+package dev.tutti.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.memory.Span;
+import dev.tutti.transport.Delivery;
+import dev.tutti.transport.Link;
+import dev.tutti.transport.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** A message on its way out. It can be started again once it is done. */
+public final class Send extends Operation {
+  private final Span data = new Span();
+  private @Nullable Peer destination;
+  private long channel;
+  private int tag;
+  private long signature;
+  private Delivery delivery = Delivery.STANDARD;
+  private @Nullable Transfer transfer;
+  private boolean done = true;
+  private volatile boolean detached;
+
+  public Send(Engine engine) {
+    super(engine);
+  }
+
+  /** The message, for the caller to bind before {@link #start}. */
+  public Span data() {
+    return data;
+  }
+
+  public void start(Peer to, long inChannel, int withTag, long withSignature, Delivery how) {
+    destination = to;
+    channel = inChannel;
+    tag = withTag;
+    signature = withSignature;
+    delivery = how;
+    done = false;
+    if (!to.backlog().isEmpty() || !launch(to)) {
+      to.backlog().add(this);
+    }
+  }
+
+  /** Waits for a started send, as the engine's owner. */
+  public void complete() {
+    for (int idle = 0; !advance(); ) {
+      idle = engine.pause(idle, this);
+    }
+  }
+
+  /** Lets a started send go on after the call has returned. */
+  public void leave() {
+    continueInBackground();
+  }
+
+  /** Lets a started send go on while its caller waits for something else. */
+  public void accompany() {
+    if (!advance()) {
+      engine.activate(this);
+    }
+  }
+
+  @Override
+  public boolean advance() {
+    if (!isLaunched() && destination().backlog().peek() == this && launch(destination())) {
+      destination().backlog().remove();
+    }
+    if (transfer != null && transfer.advance()) {
+      transfer = null;
+      finish();
+    }
+    return done;
+  }
+
+  @Override
+  public boolean isDone() {
+    return done;
+  }
+
+  @Override
+  protected boolean isAccessible() {
+    return data.isAccessible();
+  }
+
+  @Override
+  public @Nullable Peer awaitedPeer() {
+    return destination;
+  }
+
+  @Override
+  public boolean cancel() {
+    engine.enter();
+    try {
+      boolean withdrawn = !isLaunched() && destination().backlog().remove(this);
+      if (withdrawn) {
+        finish();
+      }
+      return withdrawn;
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public void detach() {
+    detached = true;
+  }
+
+  boolean isDetached() {
+    return detached;
+  }
+
+  /** Whether its frame is in the link. */
+  boolean isLaunched() {
+    return done || transfer != null;
+  }
+
+  Peer destination() {
+    return requireNonNull(destination);
+  }
+
+  private boolean launch(Peer to) {
+    Link link = to.link();
+    if (delivery.isSynchronous() || !to.takesEagerly(data.bytes())) {
+      Delivery how = link.isThrottled() ? delivery.synchronous() : delivery;
+      transfer = link.offer(channel, tag, signature, data, how);
+    } else if (link.post(channel, tag, signature, data, 0, (int) data.bytes())) {
+      finish();
+    }
+    return isLaunched();
+  }
+
+  private void finish() {
+    done = true;
+    data.clear();
+  }
+}

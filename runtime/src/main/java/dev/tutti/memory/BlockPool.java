@@ -1,0 +1,75 @@
+package dev.tutti.memory;
+
+import dev.tutti.TuttiException;
+import dev.tutti.TuttiException.Reason;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * One rank's working memory in the shared heap. Blocks come in powers of two, and the last one
+ * given back is the first reused, since it is the likeliest to be in cache. Not thread-safe.
+ */
+public final class BlockPool {
+  private static final int SMALLEST_SHIFT = 7;
+  private static final int LARGEST_SHIFT = 22;
+  private static final long MAX_IDLE_BYTES = 6L << 20;
+
+  private final long[][] idle = new long[LARGEST_SHIFT + 1][4];
+  private final int[] idleCount = new int[LARGEST_SHIFT + 1];
+  private long idleBytes;
+
+  /** The address of a block of at least this size, with any contents. */
+  public long take(long bytes) {
+    int shift = shiftFor(bytes);
+    if (shift > LARGEST_SHIFT) {
+      return allocate(bytes);
+    }
+    if (idleCount[shift] == 0) {
+      return allocate(1L << shift);
+    }
+    idleBytes -= 1L << shift;
+    return idle[shift][--idleCount[shift]];
+  }
+
+  /** Takes back a block, given the size that it was asked for with. */
+  public void give(long address, long bytes) {
+    int shift = shiftFor(bytes);
+    if (shift > LARGEST_SHIFT) {
+      SharedHeap.free(address, bytes);
+      return;
+    }
+    if (idleBytes + (1L << shift) > MAX_IDLE_BYTES) {
+      clear();
+    }
+    if (idleCount[shift] == idle[shift].length) {
+      idle[shift] = Arrays.copyOf(idle[shift], 2 * idleCount[shift]);
+    }
+    idle[shift][idleCount[shift]++] = address;
+    idleBytes += 1L << shift;
+  }
+
+  /** Returns all idle blocks to the heap. */
+  public void clear() {
+    for (int shift = SMALLEST_SHIFT; shift <= LARGEST_SHIFT; shift++) {
+      while (idleCount[shift] > 0) {
+        SharedHeap.free(idle[shift][--idleCount[shift]], 1L << shift);
+      }
+    }
+    idleBytes = 0;
+  }
+
+  private static int shiftFor(long bytes) {
+    return Long.SIZE - Long.numberOfLeadingZeros(Math.max(bytes, 1L << SMALLEST_SHIFT) - 1);
+  }
+
+  private static long allocate(long bytes) {
+    try {
+      return SharedHeap.allocate(bytes);
+    } catch (IOException e) {
+      throw new TuttiException(
+          Reason.RESOURCE,
+          "no shared memory is left for a working block of " + bytes + " bytes: " + e.getMessage(),
+          e);
+    }
+  }
+}

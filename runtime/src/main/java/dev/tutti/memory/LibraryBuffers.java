@@ -1,0 +1,98 @@
+package dev.tutti.memory;
+
+import dev.tutti.os.MemoryFile;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/** The buffers that users get from the shared heap, and that the garbage collector frees. */
+public final class LibraryBuffers {
+  /** Dropped buffers put no pressure on the Java heap, so their growth must ask for collections. */
+  private static final long FIRST_COLLECTION_BYTES = 256L << 20;
+
+  private static final long CLEANER_PAUSE_NANOS = 5_000_000;
+  private static final long CACHE_LINE = 64;
+
+  private static final AtomicLong LIVE_BYTES = new AtomicLong();
+  private static final AtomicInteger GENERATION = new AtomicInteger();
+  private static final AtomicBoolean WARNED = new AtomicBoolean();
+  private static volatile long nextCollection = FIRST_COLLECTION_BYTES;
+
+  private LibraryBuffers() {}
+
+  /** A buffer of zeros: shared if there is room, else private, with a warning. */
+  public static MemorySegment allocate(long bytes) {
+    if (bytes > SharedHeap.BUFFER_LIMIT) {
+      return allocatePrivately(bytes, "its limit is " + SharedHeap.BUFFER_LIMIT + " bytes");
+    }
+    if (LIVE_BYTES.get() + bytes > Math.min(nextCollection, SharedHeap.BUFFER_LIMIT)) {
+      collect(bytes);
+    }
+    long live = LIVE_BYTES.get();
+    if (live + bytes > SharedHeap.BUFFER_LIMIT) {
+      return allocatePrivately(bytes, live + " of " + SharedHeap.BUFFER_LIMIT + " bytes in use");
+    }
+    try {
+      return wrap(SharedHeap.allocate(bytes), bytes);
+    } catch (IOException e) {
+      return allocatePrivately(bytes, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * Never reuses the memory of a buffer that exists now: a failed job's peer may still touch it.
+   */
+  public static void quarantine() {
+    GENERATION.incrementAndGet();
+  }
+
+  @SuppressWarnings("restricted")
+  private static MemorySegment wrap(long address, long bytes) {
+    int generation = GENERATION.get();
+    LIVE_BYTES.addAndGet(bytes);
+    MemorySegment buffer =
+        MemorySegment.ofAddress(address)
+            .reinterpret(bytes, Arena.ofAuto(), _ -> release(address, bytes, generation));
+    buffer.fill((byte) 0);
+    if (bytes >= MemoryFile.HUGE_PAGE) {
+      MemoryFile.preferHugePages(address, bytes & -MemoryFile.HUGE_PAGE);
+    }
+    return buffer;
+  }
+
+  private static void release(long address, long bytes, int generation) {
+    if (generation == GENERATION.get()) {
+      SharedHeap.free(address, bytes);
+    } else {
+      SharedHeap.retire(address, bytes);
+    }
+    LIVE_BYTES.addAndGet(-bytes);
+  }
+
+  /** Collects garbage, and waits for as long as the cleaner thread keeps freeing buffers. */
+  private static synchronized void collect(long wanted) {
+    System.gc();
+    long live;
+    do {
+      live = LIVE_BYTES.get();
+      LockSupport.parkNanos(CLEANER_PAUSE_NANOS);
+    } while (LIVE_BYTES.get() < live);
+    nextCollection = Math.max(FIRST_COLLECTION_BYTES, 2 * (live + wanted));
+  }
+
+  private static MemorySegment allocatePrivately(long bytes, String why) {
+    if (!WARNED.getAndSet(true)) {
+      System.err.println(
+          "tutti: the shared heap is full ("
+              + why
+              + "), so a buffer of "
+              + bytes
+              + " bytes is in private memory, which is slower to send. Raise TUTTI_SHARED_HEAP.");
+    }
+    return Arena.ofAuto().allocate(bytes, CACHE_LINE);
+  }
+}

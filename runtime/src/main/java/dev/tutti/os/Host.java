@@ -1,0 +1,40 @@
+package dev.tutti.os;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Facts about this machine, as {@code /proc} gives them. */
+public final class Host {
+  private Host() {}
+
+  public static String name() {
+    return read("/proc/sys/kernel/hostname").strip();
+  }
+
+  /** The CPUs that this process may run on, as a bit mask. */
+  public static BigInteger allowedCpus() {
+    return new BigInteger(field("/proc/self/status", "Cpus_allowed:").replace(",", ""), 16);
+  }
+
+  /** The physical memory in bytes. */
+  public static long memory() {
+    return Long.parseLong(field("/proc/meminfo", "MemTotal:").replace(" kB", "")) << 10;
+  }
+
+  private static String field(String file, String key) {
+    String text = read(file);
+    int start = text.indexOf(key) + key.length();
+    return text.substring(start, text.indexOf('\n', start)).strip();
+  }
+
+  private static String read(String file) {
+    try {
+      return Files.readString(Path.of(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException("Tutti needs Linux, and cannot read " + file, e);
+    }
+  }
+}

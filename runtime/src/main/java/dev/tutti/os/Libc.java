@@ -1,0 +1,71 @@
+package dev.tutti.os;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+
+/**
+ * Calls C library functions whose arguments are all integers or pointers.
+ *
+ * <p>Linking a signature costs tens of milliseconds of start-up, so all functions share one: on
+ * 64-bit Linux each such argument travels in a register of its own, and extra ones are ignored.
+ */
+@SuppressWarnings("restricted")
+final class Libc {
+  private static final Linker LINKER = Linker.nativeLinker();
+  private static final int MAX_ARGUMENTS = 6;
+  private static final MethodHandle CALL =
+      LINKER.downcallHandle(
+          FunctionDescriptor.of(
+              JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+          Linker.Option.captureCallState("errno"));
+  private static final MemorySegment IGNORED_ERRNO =
+      Arena.global().allocate(Linker.Option.captureStateLayout());
+
+  private Libc() {}
+
+  static MemorySegment function(String name) {
+    return LINKER.defaultLookup().findOrThrow(name);
+  }
+
+  /** Calls a function without allocating, and ignores its result. */
+  static void call(MemorySegment function, long a, long b, long c, long d, long e) {
+    invoke(function, IGNORED_ERRNO, a, b, c, d, e, 0);
+  }
+
+  /** Calls a function that returns -1 and sets {@code errno} when it fails. */
+  static long checked(String name, long... arguments) throws IOException {
+    long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
+      long result = invoke(function(name), errno, a[0], a[1], a[2], a[3], a[4], a[5]);
+      if ((int) result == -1) {
+        throw new IOException(name + ": " + describe(errno.get(JAVA_INT, 0)));
+      }
+      return result;
+    }
+  }
+
+  private static String describe(int errno) {
+    long text = invoke(function("strerror"), IGNORED_ERRNO, errno, 0, 0, 0, 0, 0);
+    return MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
+  }
+
+  private static long invoke(
+      MemorySegment function, MemorySegment errno, long a, long b, long c, long d, long e, long f) {
+    try {
+      return (long) CALL.invokeExact(function, errno, a, b, c, d, e, f);
+    } catch (RuntimeException | Error unchecked) {
+      throw unchecked;
+    } catch (Throwable impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+}

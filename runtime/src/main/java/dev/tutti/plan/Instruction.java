@@ -1,0 +1,54 @@
+package dev.tutti.plan;
+
+/**
+ * One step of a {@link Plan}, in bytes. It is one final class and not a sealed family, so that the
+ * interpreter's dispatch is a jump on a number.
+ */
+final class Instruction {
+  /** Starts to send {@link #from} to {@link #peer}. */
+  static final int SEND = 0;
+
+  /** Receives from {@link #peer} into {@link #to}. */
+  static final int RECEIVE = 1;
+
+  static final int COPY = 2;
+
+  /** Combines {@link #operands} into {@link #to}, reading peers' messages where they lie. */
+  static final int REDUCE = 3;
+
+  /** Waits until at most {@link #number} sends are unfinished. */
+  static final int AWAIT_SENDS = 4;
+
+  /**
+   * Moves on by a slice, and jumps to {@link #target} until it has come by {@link #number} times.
+   */
+  static final int REPEAT = 5;
+
+  static final int END = 6;
+
+  /** Where data lies: at an offset in a buffer, or in the next message from a peer. */
+  record Place(int buffer, long offset) {
+    static final int INPUT = 0;
+    static final int OUTPUT = 1;
+    static final int SCRATCH = 2;
+
+    /** The offset is the index in {@link Instruction#senders}. */
+    static final int MESSAGE = 3;
+
+    static final Place NOWHERE = new Place(SCRATCH, 0);
+  }
+
+  final int opcode;
+  long bytes;
+  int peer;
+  Place from = Place.NOWHERE;
+  Place to = Place.NOWHERE;
+  Place[] operands = {};
+  int[] senders = {};
+  long number;
+  int target;
+
+  Instruction(int opcode) {
+    this.opcode = opcode;
+  }
+}

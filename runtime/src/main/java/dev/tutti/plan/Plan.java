@@ -1,0 +1,30 @@
+package dev.tutti.plan;
+
+import dev.tutti.transport.Delivery;
+import java.util.List;
+
+/** What one rank executes for one {@link Shape}. It holds no buffers and no state of a call. */
+final class Plan {
+  final Shape shape;
+  final long signature;
+  final Instruction[] code;
+  final long scratchBytes;
+
+  /** How far the input and the output move on at each {@link Instruction#REPEAT}. */
+  final long sliceBytes;
+
+  final Delivery delivery;
+
+  /** Whether senders have little else to do, as opposed to receiving as much as they send. */
+  final boolean sendersIdle;
+
+  Plan(Shape shape, int ranks, List<Instruction> code, long scratchBytes, long sliceBytes) {
+    this.shape = shape;
+    this.signature = Signature.of(shape, ranks);
+    this.code = code.toArray(Instruction[]::new);
+    this.scratchBytes = scratchBytes;
+    this.sliceBytes = sliceBytes;
+    this.delivery = shape.collective.reduces() ? Delivery.WHOLE : Delivery.STANDARD;
+    this.sendersIdle = shape.collective.rooted();
+  }
+}

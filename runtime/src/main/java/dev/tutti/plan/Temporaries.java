@@ -1,0 +1,104 @@
+package dev.tutti.plan;
+
+import dev.tutti.plan.Instruction.Place;
+import dev.tutti.schedule.Region;
+import dev.tutti.schedule.Schedule;
+import dev.tutti.schedule.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Decides where a schedule's temporaries live. One that is only received, and then read by a
+ * reduction of the same round, needs no memory: the reduction reads the message itself. The others
+ * are laid out in the plan's scratch block.
+ */
+final class Temporaries {
+  private static final long CACHE_LINE = 64;
+
+  private final int width;
+  private final Map<Integer, Integer> fusedSenders = new HashMap<>();
+  private final long[] offsets;
+  private long scratchBytes;
+
+  Temporaries(Schedule schedule, int width) {
+    this.width = width;
+    this.offsets = new long[Region.FIRST_TEMPORARY + schedule.temporaries().size()];
+    int[] uses = new int[offsets.length];
+    for (List<Step> round : schedule.rounds()) {
+      for (Step step : round) {
+        regions(step).forEach(region -> uses[region.buffer()]++);
+      }
+    }
+    schedule.rounds().forEach(round -> fuse(round, uses));
+    for (int buffer = Region.FIRST_TEMPORARY; buffer < offsets.length; buffer++) {
+      if (!fusedSenders.containsKey(buffer)) {
+        long bytes = schedule.temporaries().get(buffer - Region.FIRST_TEMPORARY) * width;
+        offsets[buffer] = scratchBytes;
+        scratchBytes += Math.ceilDiv(bytes, CACHE_LINE) * CACHE_LINE;
+      }
+    }
+  }
+
+  long scratchBytes() {
+    return scratchBytes;
+  }
+
+  boolean isFused(Region region) {
+    return fusedSenders.containsKey(region.buffer());
+  }
+
+  int senderOf(Region fused) {
+    return fusedSenders.getOrDefault(fused.buffer(), -1);
+  }
+
+  Place place(Region region) {
+    long offset = offsets[region.buffer()] + region.offset() * width;
+    return switch (region.buffer()) {
+      case Region.INPUT -> new Place(Place.INPUT, offset);
+      case Region.OUTPUT -> new Place(Place.OUTPUT, offset);
+      default -> new Place(Place.SCRATCH, offset);
+    };
+  }
+
+  /**
+   * Only a peer's last message of a round can wait for the reduction: messages keep their order.
+   */
+  private void fuse(List<Step> round, int[] uses) {
+    Map<Integer, Region> lastFromPeer = new HashMap<>();
+    Map<Integer, Region> operands = new HashMap<>();
+    for (Step step : round) {
+      if (step instanceof Step.Receive(int peer, Region to)) {
+        lastFromPeer.put(peer, to);
+      } else if (step instanceof Step.Reduce reduce) {
+        reduce.operands().forEach(operand -> operands.put(operand.buffer(), operand));
+      }
+    }
+    lastFromPeer.forEach(
+        (peer, to) -> {
+          Region read = operands.get(to.buffer());
+          if (to.isTemporary()
+              && uses[to.buffer()] == 2
+              && read != null
+              && read.offset() == to.offset()
+              && read.count() == to.count()) {
+            fusedSenders.put(to.buffer(), peer);
+          }
+        });
+  }
+
+  private static List<Region> regions(Step step) {
+    if (step instanceof Step.Send send) {
+      return List.of(send.from());
+    } else if (step instanceof Step.Receive receive) {
+      return List.of(receive.to());
+    } else if (step instanceof Step.Copy copy) {
+      return List.of(copy.from(), copy.to());
+    }
+    Step.Reduce reduce = (Step.Reduce) step;
+    List<Region> regions = new ArrayList<>(reduce.operands());
+    regions.add(reduce.to());
+    return regions;
+  }
+}

@@ -1,0 +1,153 @@
+package dev.tutti.startup;
+
+import dev.tutti.TuttiException;
+import dev.tutti.TuttiException.Reason;
+import dev.tutti.settings.Settings;
+import dev.tutti.team.Job;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Phaser;
+import org.jspecify.annotations.Nullable;
+
+/** A job whose ranks are threads of this JVM. */
+public final class ThreadJob {
+  /** The most ranks: each pair of them has a ring in one mapping. */
+  public static final int MAX_RANKS = 4096;
+
+  /** What each rank runs. */
+  public interface Body {
+    void run(Job job) throws Exception;
+  }
+
+  private final String[] cards;
+  private final Phaser allJoined;
+  private final List<Job> jobs = new ArrayList<>();
+  private @Nullable TuttiException failure;
+
+  private ThreadJob(int size) {
+    this.cards = new String[size];
+    this.allJoined = new Phaser(size);
+  }
+
+  /**
+   * Runs the ranks and returns when all have ended. If one throws, or this thread is interrupted,
+   * the others fail in their next wait, and the first cause is thrown here.
+   */
+  public static void run(int size, Settings settings, Body body) {
+    if (size < 1 || size > MAX_RANKS) {
+      throw new TuttiException(
+          Reason.ARGUMENT, "the number of ranks is " + size + ", but must be 1 to " + MAX_RANKS);
+    }
+    ThreadJob job = new ThreadJob(size);
+    List<Thread> threads = new ArrayList<>();
+    for (int rank = 0; rank < size; rank++) {
+      Bootstrap bootstrap = job.new Seat(rank);
+      Runnable task = () -> job.runRank(bootstrap, settings, body);
+      threads.add(Thread.ofPlatform().name("tutti-rank-" + rank).start(task));
+    }
+    job.await(threads);
+  }
+
+  /** The bootstrap of a job whose only rank is the calling thread. */
+  static Bootstrap alone() {
+    return new ThreadJob(1).new Seat(0);
+  }
+
+  private void runRank(Bootstrap bootstrap, Settings settings, Body body) {
+    try (Job job = Startup.connect(bootstrap, settings)) {
+      try {
+        enlist(job);
+        Startup.awaitOthers(job);
+        body.run(job);
+      } catch (Throwable e) {
+        fail(bootstrap.rank(), e);
+      }
+    } catch (Throwable e) {
+      fail(bootstrap.rank(), e);
+    }
+  }
+
+  private void await(List<Thread> threads) {
+    boolean interrupted = false;
+    for (Thread thread : threads) {
+      while (thread.isAlive()) {
+        try {
+          thread.join();
+        } catch (InterruptedException e) {
+          interrupted = true;
+          fail(new TuttiException(Reason.JOB_FAILED, "the job was interrupted", e));
+          threads.forEach(Thread::interrupt);
+        }
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    synchronized (this) {
+      if (failure != null) {
+        throw failure;
+      }
+    }
+  }
+
+  private synchronized void enlist(Job job) {
+    jobs.add(job);
+    if (failure != null) {
+      job.fail(String.valueOf(failure.getMessage()));
+    }
+  }
+
+  private void fail(int rank, Throwable cause) {
+    fail(
+        cause instanceof TuttiException known && known.reason() == Reason.JOB_FAILED
+            ? known
+            : new TuttiException(Reason.JOB_FAILED, "rank " + rank + " threw " + cause, cause));
+  }
+
+  /** A rank that was only told of a failure may get here before the one that has its cause. */
+  private synchronized void fail(TuttiException e) {
+    String message = String.valueOf(e.getMessage());
+    if (failure == null) {
+      failure = e;
+      allJoined.forceTermination();
+      jobs.forEach(job -> job.fail(message));
+    } else if (failure.getCause() == null && message.equals(failure.getMessage())) {
+      failure = e;
+    }
+  }
+
+  private final class Seat implements Bootstrap {
+    private final int rank;
+
+    Seat(int rank) {
+      this.rank = rank;
+    }
+
+    @Override
+    public int rank() {
+      return rank;
+    }
+
+    @Override
+    public int size() {
+      return cards.length;
+    }
+
+    @Override
+    public List<String> allGather(String card) {
+      cards[rank] = card;
+      if (allJoined.arriveAndAwaitAdvance() < 0) {
+        throw new TuttiException(Reason.JOB_FAILED, "another rank failed to start");
+      }
+      return List.of(cards);
+    }
+
+    @Override
+    public void abort(int status, String cause) {
+      fail(new TuttiException(Reason.JOB_FAILED, cause));
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,111 @@
+package dev.tutti.team;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.TuttiException;
+import dev.tutti.TuttiException.Reason;
+import dev.tutti.engine.Group;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator. Any number of threads may exchange {@link #messages} on it at once; its {@link
+ * #collectives} are called by one at a time, in the same order on all ranks.
+ */
+public final class Team {
+  /** The colour of a rank that takes part in a {@link #split} but joins no new communicator. */
+  public static final int NO_COLOUR = -32766;
+
+  private final Job job;
+  private final Group group;
+  private final Messages messages;
+  private final Collectives collectives;
+  private boolean freed;
+
+  Team(Job job, Group group) {
+    this.job = job;
+    this.group = group;
+    this.messages = new Messages(job.engine(), group);
+    this.collectives = new Collectives(job.engine(), group, job.settings().rules());
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public int rank() {
+    return group.rank();
+  }
+
+  public int size() {
+    return group.size();
+  }
+
+  /** A member's rank in the whole job. */
+  public int jobRank(int member) {
+    return group.jobRank(member);
+  }
+
+  public Messages messages() {
+    checkNotFreed();
+    return messages;
+  }
+
+  public Collectives collectives() {
+    checkNotFreed();
+    return collectives;
+  }
+
+  /** The same ranks, with messages that never mix with this communicator's. Collective. */
+  public Team dup() {
+    return requireNonNull(split(0, rank()));
+  }
+
+  /**
+   * The ranks that give the same colour, by key and then by rank; null for no colour. Collective.
+   */
+  public @Nullable Team split(int colour, int key) {
+    if (colour != NO_COLOUR) {
+      checkColour(colour);
+    }
+    int[] own = {colour, key, job.newContext()};
+    int fields = own.length;
+    int[] all = new int[fields * size()];
+    collectives().allGather(own, fields, Integer.BYTES, all, fields, Integer.BYTES).execute();
+    if (colour == NO_COLOUR) {
+      return null;
+    }
+    int[] members =
+        IntStream.range(0, size())
+            .filter(member -> all[fields * member] == colour)
+            .boxed()
+            .sorted(Comparator.comparingInt(member -> all[fields * member + 1]))
+            .mapToInt(Integer::intValue)
+            .toArray();
+    int rank = (int) Arrays.stream(members).takeWhile(member -> member != rank()).count();
+    int[] jobRanks = Arrays.stream(members).map(group::jobRank).toArray();
+    int[] contexts = Arrays.stream(members).map(member -> all[fields * member + 2]).toArray();
+    return new Team(job, new Group(rank, jobRanks, contexts, group.epoch()));
+  }
+
+  /** Throws unless a colour names a communicator. */
+  public static void checkColour(int colour) {
+    if (colour < 0) {
+      throw new TuttiException(
+          Reason.ARGUMENT, "the colour is " + colour + ", but must be at least 0");
+    }
+  }
+
+  /** Refuses further calls. Operations that have started still finish. */
+  public void free() {
+    freed = true;
+  }
+
+  private void checkNotFreed() {
+    if (freed) {
+      throw new TuttiException(Reason.STATE, "the communicator is closed");
+    }
+  }
+}

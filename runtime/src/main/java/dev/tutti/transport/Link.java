@@ -1,0 +1,47 @@
+package dev.tutti.transport;
+
+import dev.tutti.memory.Span;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ordered stream of {@link Frame}s to one peer and another from it. A short message travels with
+ * its frame. A long one is offered, and moves only when the receiver accepts it.
+ */
+public interface Link {
+  /** The longest message that {@link #post} takes. */
+  int eagerLimit();
+
+  /** Sends a message with its frame. Returns false, having done nothing, if there is no room. */
+  boolean post(long channel, int tag, long signature, Span data, long offset, int bytes);
+
+  /** Offers all of a span. Returns null, having done nothing, if there is no room. */
+  @Nullable Transfer offer(long channel, int tag, long signature, Span data, Delivery delivery);
+
+  /** Whether the peer has asked for no more messages that it would have to keep. */
+  boolean isThrottled();
+
+  /** Asks the peer to stop, or to resume, sending messages that this rank would have to keep. */
+  void throttle(boolean on);
+
+  /** The address of the next frame from the peer, or 0. It is valid until {@link #consume}. */
+  long peek();
+
+  void consume();
+
+  /**
+   * Starts to fetch the first {@code bytes} of an offered message. The frame may be a copy, and is
+   * not needed afterwards.
+   *
+   * @param senderIdle whether the sender is likely to have time to do some of the work
+   */
+  Transfer accept(long offer, Span to, long offset, long bytes, boolean senderIdle);
+
+  /** The address where an offer that was made {@link Delivery#WHOLE} can be read. */
+  long view(long offer);
+
+  /** Tells the sender that a viewed offer is no longer read. */
+  void release(long offer);
+
+  /** Whether the peer has left the job, and so starts no further send or receive. */
+  boolean hasLeft();
+}

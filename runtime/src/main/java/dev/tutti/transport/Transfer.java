@@ -1,0 +1,7 @@
+package dev.tutti.transport;
+
+/** One side of moving an offered message. */
+public interface Transfer {
+  /** Does what can be done now. Once it has returned true, the transfer must not be used again. */
+  boolean advance();
+}

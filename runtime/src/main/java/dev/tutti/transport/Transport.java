@@ -1,0 +1,38 @@
+package dev.tutti.transport;
+
+import org.jspecify.annotations.Nullable;
+
+/** One rank's connection to the others. Ranks are those of the whole job. */
+public interface Transport extends AutoCloseable {
+  /** What {@link #nextCaller} returns when there is none. */
+  int NOBODY = -1;
+
+  /** Opens the link to a rank, which may be this one. Called once for each. */
+  Link connect(int rank);
+
+  /** A rank that has opened its link to this one since the last call, or {@link #NOBODY}. */
+  int nextCaller();
+
+  /** A number that changes whenever this rank moves anything. */
+  long activity();
+
+  /**
+   * Asks peers to wake this rank when they move anything; returns the ticket for {@link #sleep}.
+   */
+  int prepareToSleep();
+
+  /** Sleeps until woken, or for 2^patience milliseconds. Needs no ownership of the engine. */
+  void sleep(int ticket, int patience);
+
+  /** Tells every rank that the job has failed. Only the first cause is kept. Thread-safe. */
+  void fail(String cause);
+
+  /** Why the job has failed, or null. */
+  @Nullable String failure();
+
+  /** Tells peers that this rank starts no further send or receive. */
+  void leave();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,82 @@
+package dev.tutti.transport.shm;
+
+import dev.tutti.memory.BlockPool;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One rank's {@link Loan}s: those free for reuse, and those that outlive their send. */
+final class Lender {
+  /** What a rank's pipes may take if it sends to all others at once. */
+  private static final int PIPE_BUDGET = 4 << 20;
+
+  private static final int MIN_PIPE_BYTES = 16 << 10;
+  private static final int MAX_PIPE_BYTES = 128 << 10;
+  private static final int MAX_PIECE_BYTES = 16 << 10;
+
+  /** How far a sender may run ahead of its receivers. */
+  private static final long MAX_KEPT_BYTES = 512 << 10;
+
+  private final BlockPool pool;
+  private final int pipeBytes;
+  private final List<Loan> idle = new ArrayList<>();
+  private final List<Loan> kept = new ArrayList<>();
+  private long keptBytes;
+
+  Lender(BlockPool pool, int ranks) {
+    this.pool = pool;
+    this.pipeBytes =
+        Math.clamp(Integer.highestOneBit(PIPE_BUDGET / ranks), MIN_PIPE_BYTES, MAX_PIPE_BYTES);
+  }
+
+  BlockPool pool() {
+    return pool;
+  }
+
+  /** The size of a pipe, a power of two. */
+  int pipeBytes() {
+    return pipeBytes;
+  }
+
+  /** How much either end of a pipe copies before it tells the other. */
+  int pieceBytes() {
+    return Math.min(MAX_PIECE_BYTES, pipeBytes / 2);
+  }
+
+  Loan take() {
+    reclaim();
+    return idle.isEmpty() ? new Loan(this, pool.take(Ticket.BYTES)) : idle.removeLast();
+  }
+
+  void recycle(Loan loan) {
+    idle.add(loan);
+  }
+
+  /** Takes over a loan that has copied all its data, so that its send can complete. */
+  boolean keep(Loan loan, long bytes) {
+    if (keptBytes + bytes > MAX_KEPT_BYTES) {
+      reclaim();
+      return false;
+    }
+    keptBytes += bytes;
+    kept.add(loan);
+    return true;
+  }
+
+  /** Frees what no peer will read again. The rest stays allocated, since a peer yet may. */
+  void close() {
+    reclaim();
+    idle.forEach(loan -> pool.give(loan.ticket(), Ticket.BYTES));
+    idle.clear();
+  }
+
+  private void reclaim() {
+    for (int i = kept.size() - 1; i >= 0; i--) {
+      Loan loan = kept.get(i);
+      if (loan.tryClose()) {
+        keptBytes -= loan.blockBytes();
+        kept.set(i, kept.getLast());
+        kept.removeLast();
+      }
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.tutti.transport.shm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.memory.Raw;
+import dev.tutti.memory.SharedHeap;
+import dev.tutti.memory.Span;
+import dev.tutti.transport.Delivery;
+import dev.tutti.transport.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sender's side of an offer. Shared data is lent where it lies. Private data is copied to a
+ * block of the shared heap: all at once, or piece by piece with the block as a pipe.
+ */
+final class Loan implements Transfer {
+  private final Lender lender;
+  private final long ticket;
+  private long base;
+
+  private @Nullable ShmLink link;
+  private @Nullable Span data;
+  private long bytes;
+  private boolean synchronous;
+  private long block;
+  private long blockBytes;
+  private long given;
+
+  Loan(Lender lender, long ticket) {
+    this.lender = lender;
+    this.ticket = ticket;
+    Ticket.initialise(ticket);
+  }
+
+  /** Makes the data available, and writes the body of its offer. */
+  void open(ShmLink to, Span span, Delivery delivery, long frame) {
+    link = to;
+    data = span;
+    bytes = span.bytes();
+    synchronous = delivery.isSynchronous();
+    given = 0;
+    long address = span.start();
+    long pipeBytes = 0;
+    if (!span.isShared()) {
+      blockBytes = delivery.isWhole() ? bytes : Math.min(bytes, lender.pipeBytes());
+      block = lender.pool().take(blockBytes);
+      address = block;
+      if (delivery.isWhole() || bytes <= lender.pieceBytes()) {
+        span.read(0, block, bytes);
+        given = bytes;
+      } else {
+        pipeBytes = lender.pipeBytes();
+      }
+    }
+    Offer.write(frame, SharedHeap.offsetOf(ticket), base, SharedHeap.offsetOf(address), pipeBytes);
+  }
+
+  @Override
+  public boolean advance() {
+    if (block == 0) {
+      if (bytes >= Pickup.SHARED_WORK_BYTES && Ticket.isInvited(ticket, base)) {
+        help();
+      }
+    } else {
+      if (given < bytes) {
+        fillPipe();
+      }
+      if (given == bytes && !synchronous && lender.keep(this, blockBytes)) {
+        return true;
+      }
+    }
+    return tryClose();
+  }
+
+  /** Hands this loan back to its lender if the receiver has finished. */
+  boolean tryClose() {
+    if (Ticket.taken(ticket, base) <= bytes) {
+      return false;
+    }
+    base += bytes + 1;
+    if (block != 0) {
+      lender.pool().give(block, blockBytes);
+      block = 0;
+    }
+    lender.recycle(this);
+    return true;
+  }
+
+  long blockBytes() {
+    return blockBytes;
+  }
+
+  long ticket() {
+    return ticket;
+  }
+
+  private void fillPipe() {
+    long pipeBytes = lender.pipeBytes();
+    long limit = Math.min(bytes, Ticket.taken(ticket, base) + pipeBytes);
+    while (given < limit) {
+      long at = given & (pipeBytes - 1);
+      long n = Math.min(Math.min(lender.pieceBytes(), pipeBytes - at), limit - given);
+      requireNonNull(data).read(given, block + at, n);
+      given += n;
+      Ticket.setGiven(ticket, base, given);
+      requireNonNull(link).moved();
+    }
+  }
+
+  /** Copies shares straight into the receiver's buffer, until none is left. */
+  private void help() {
+    long source = requireNonNull(data).start();
+    long target = requireNonNull(link).peerHeap() + Ticket.target(ticket);
+    long wanted = Ticket.wanted(ticket);
+    for (long at; (at = Ticket.claim(ticket, false)) != Ticket.NO_SHARE; ) {
+      long n = Math.min(Ticket.SHARE_BYTES, wanted - at);
+      Raw.copy(source + at, target + at, n);
+      given += n;
+      Ticket.setGiven(ticket, base, given);
+      link.moved();
+    }
+  }
+}

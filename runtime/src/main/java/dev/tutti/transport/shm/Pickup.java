@@ -1,0 +1,93 @@
+package dev.tutti.transport.shm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.memory.SharedHeap;
+import dev.tutti.memory.Span;
+import dev.tutti.transport.Frame;
+import dev.tutti.transport.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** The receiver's side of an offer: copies out of the sender's heap. */
+final class Pickup implements Transfer {
+  /** From this length, a second core on the copy outweighs sending its half to the other cache. */
+  static final long SHARED_WORK_BYTES = 1 << 20;
+
+  private final ShmLink link;
+  private final long pieceBytes;
+
+  private @Nullable Span to;
+  private long offset;
+  private long wanted;
+  private long messageBytes;
+  private long ticket;
+  private long base;
+  private long source;
+  private long pipeBytes;
+  private boolean helped;
+  private long taken;
+
+  Pickup(ShmLink link, long pieceBytes) {
+    this.link = link;
+    this.pieceBytes = pieceBytes;
+  }
+
+  void open(long offer, Span span, long at, long bytes, boolean senderIdle) {
+    to = span;
+    offset = at;
+    wanted = bytes;
+    messageBytes = Frame.bytes(offer);
+    ticket = link.peerHeap() + Offer.ticket(offer);
+    base = Offer.base(offer);
+    source = link.peerHeap() + Offer.data(offer);
+    pipeBytes = Offer.pipeBytes(offer);
+    taken = 0;
+    helped = senderIdle && bytes >= SHARED_WORK_BYTES && pipeBytes == 0 && span.isShared();
+    if (helped) {
+      Ticket.invite(ticket, base, SharedHeap.offsetOf(span.start() + at), bytes);
+      link.moved();
+    }
+  }
+
+  @Override
+  public boolean advance() {
+    Span span = requireNonNull(to);
+    if (pipeBytes != 0) {
+      if (!drainPipe(span)) {
+        return false;
+      }
+    } else if (helped) {
+      if (!copyShares(span)) {
+        return false;
+      }
+    } else if (wanted > 0) {
+      span.write(source, offset, wanted);
+    }
+    Ticket.finish(ticket, base, messageBytes);
+    link.moved();
+    link.recycle(this);
+    return true;
+  }
+
+  private boolean drainPipe(Span span) {
+    long limit = Math.min(wanted, Ticket.given(ticket, base));
+    while (taken < limit) {
+      long at = taken & (pipeBytes - 1);
+      long n = Math.min(Math.min(pieceBytes, pipeBytes - at), limit - taken);
+      span.write(source + at, offset + taken, n);
+      taken += n;
+      Ticket.setTaken(ticket, base, taken);
+      link.moved();
+    }
+    return taken == wanted;
+  }
+
+  private boolean copyShares(Span span) {
+    for (long at; (at = Ticket.claim(ticket, true)) != Ticket.NO_SHARE; ) {
+      long n = Math.min(Ticket.SHARE_BYTES, wanted - at);
+      span.write(source + at, offset + at, n);
+      taken += n;
+    }
+    return taken + Ticket.given(ticket, base) == wanted;
+  }
+}

@@ -1,0 +1,198 @@
+package dev.tutti.transport.shm;
+
+import dev.tutti.memory.Span;
+import dev.tutti.transport.Delivery;
+import dev.tutti.transport.Frame;
+import dev.tutti.transport.Link;
+import dev.tutti.transport.Transfer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The writing end of the {@link Ring} to a peer, and the reading end of the one from it. */
+final class ShmLink implements Link {
+  /** As in Open MPI, so that programs that count on small sends being buffered keep working. */
+  static final int EAGER_LIMIT = 4096;
+
+  private static final int CACHE_LINE = 64;
+
+  private final ShmTransport transport;
+  private final Board board;
+  private final Lender lender;
+  private final int peer;
+  private final long peerHeap;
+  private final long peerDoorbell;
+  private final long outbound;
+  private final long inbound;
+  private final int cellMask;
+  private final long payloads;
+  private final int payloadBytes;
+  private final List<Pickup> idlePickups = new ArrayList<>();
+
+  /** Frames written, and how many of them the peer was last seen to have consumed. */
+  private long sent;
+
+  private long sentConsumed;
+
+  /** The same in payload bytes; and for each cell, the bytes written up to and including it. */
+  private long payloadSent;
+
+  private long payloadConsumed;
+  private final long[] payloadSentAt;
+
+  private long received;
+
+  ShmLink(ShmTransport transport, Board board, Lender lender, int rank, int peer, long peerHeap) {
+    this.transport = transport;
+    this.board = board;
+    this.lender = lender;
+    this.peer = peer;
+    this.peerHeap = peerHeap;
+    this.peerDoorbell = board.doorbell(peer);
+    this.outbound = board.ring(rank, peer);
+    this.inbound = board.ring(peer, rank);
+    this.cellMask = Ring.cells(board.ranks()) - 1;
+    this.payloads = Ring.payloads(outbound, board.ranks());
+    this.payloadBytes = Ring.payloadBytes(board.ranks());
+    this.payloadSentAt = new long[cellMask + 1];
+  }
+
+  @Override
+  public int eagerLimit() {
+    return EAGER_LIMIT;
+  }
+
+  @Override
+  public boolean post(long channel, int tag, long signature, Span data, long offset, int bytes) {
+    long frame = claimCell();
+    if (frame == 0) {
+      return false;
+    }
+    if (bytes > Frame.INLINE_BYTES) {
+      long payload = claimPayload(bytes);
+      if (payload == 0) {
+        return false;
+      }
+      data.read(offset, payload, bytes);
+      Frame.pointAt(frame, payload);
+    } else if (bytes > 0) {
+      data.read(offset, Frame.body(frame), bytes);
+    }
+    Frame.write(frame, channel, tag, signature, bytes);
+    publish(frame);
+    return true;
+  }
+
+  @Override
+  public @Nullable Transfer offer(
+      long channel, int tag, long signature, Span data, Delivery delivery) {
+    long frame = claimCell();
+    if (frame == 0) {
+      return null;
+    }
+    Loan loan = lender.take();
+    loan.open(this, data, delivery, frame);
+    Frame.writeOffer(frame, channel, tag, signature, data.bytes());
+    publish(frame);
+    return loan;
+  }
+
+  @Override
+  public boolean isThrottled() {
+    return Ring.isThrottled(outbound);
+  }
+
+  @Override
+  public void throttle(boolean on) {
+    Ring.setThrottled(inbound, on);
+  }
+
+  @Override
+  public long peek() {
+    long frame = Ring.cell(inbound, received & cellMask);
+    return Frame.stamp(frame) == (int) (received + 1) ? frame : 0;
+  }
+
+  @Override
+  public void consume() {
+    Ring.setConsumed(inbound, ++received);
+    moved();
+  }
+
+  @Override
+  public Transfer accept(long offer, Span to, long offset, long bytes, boolean senderIdle) {
+    Pickup pickup =
+        idlePickups.isEmpty() ? new Pickup(this, lender.pieceBytes()) : idlePickups.removeLast();
+    pickup.open(offer, to, offset, bytes, senderIdle);
+    return pickup;
+  }
+
+  @Override
+  public long view(long offer) {
+    return peerHeap + Offer.data(offer);
+  }
+
+  @Override
+  public void release(long offer) {
+    Ticket.finish(peerHeap + Offer.ticket(offer), Offer.base(offer), Frame.bytes(offer));
+    moved();
+  }
+
+  @Override
+  public boolean hasLeft() {
+    return board.hasLeft(peer);
+  }
+
+  /** Where the peer's shared heap is mapped in this process. */
+  long peerHeap() {
+    return peerHeap;
+  }
+
+  /** Follows every store that the peer may be waiting for. */
+  void moved() {
+    transport.countActivity();
+    Doorbell.ring(peerDoorbell);
+  }
+
+  void recycle(Pickup pickup) {
+    idlePickups.add(pickup);
+  }
+
+  private long claimCell() {
+    if (sent - sentConsumed > cellMask) {
+      lookAtReader();
+      if (sent - sentConsumed > cellMask) {
+        return 0;
+      }
+    }
+    return Ring.cell(outbound, sent & cellMask);
+  }
+
+  private long claimPayload(int bytes) {
+    int size = (bytes + CACHE_LINE - 1) & -CACHE_LINE;
+    long untilWrap = payloadBytes - (payloadSent & (payloadBytes - 1));
+    long start = size <= untilWrap ? payloadSent : payloadSent + untilWrap;
+    if (start + size - payloadConsumed > payloadBytes) {
+      lookAtReader();
+      if (start + size - payloadConsumed > payloadBytes) {
+        return 0;
+      }
+    }
+    payloadSent = start + size;
+    return payloads + (start & (payloadBytes - 1));
+  }
+
+  private void lookAtReader() {
+    long consumed = Ring.consumed(outbound);
+    if (consumed != sentConsumed) {
+      sentConsumed = consumed;
+      payloadConsumed = payloadSentAt[(int) (consumed - 1) & cellMask];
+    }
+  }
+
+  private void publish(long frame) {
+    Frame.publish(frame, (int) (sent + 1));
+    payloadSentAt[(int) sent++ & cellMask] = payloadSent;
+    moved();
+  }
+}

@@ -1,0 +1,104 @@
+package dev.tutti.transport.shm;
+
+import dev.tutti.memory.BlockPool;
+import dev.tutti.memory.SegmentId;
+import dev.tutti.memory.SharedSegment;
+import dev.tutti.os.Futex;
+import dev.tutti.transport.Link;
+import dev.tutti.transport.Transport;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's view of the {@link Board} and of its peers' heaps. */
+public final class ShmTransport implements Transport {
+  private final int rank;
+  private final SharedSegment boardSegment;
+  private final List<SharedSegment> heaps = new ArrayList<>();
+  private final Board board;
+  private final Lender lender;
+  private long activity;
+
+  /** Guarded by this, since any thread may fail the job. */
+  private boolean closed;
+
+  /**
+   * Maps the board and every rank's heap. They are mapped now, and not on first use, so that what a
+   * rank has sent can still be read after it has exited.
+   */
+  public ShmTransport(int rank, SegmentId boardId, List<SegmentId> heapIds, BlockPool pool)
+      throws IOException {
+    this.rank = rank;
+    this.boardSegment = SharedSegment.open(boardId);
+    this.board = new Board(boardSegment.address(), heapIds.size());
+    this.lender = new Lender(pool, heapIds.size());
+    for (SegmentId id : heapIds) {
+      heaps.add(SharedSegment.open(id));
+    }
+  }
+
+  /** A new board. One rank of the host makes it, and keeps it open until all have mapped it. */
+  public static SharedSegment createBoard(int ranks) throws IOException {
+    return SharedSegment.create("tutti-board", Board.bytes(ranks));
+  }
+
+  @Override
+  public Link connect(int peer) {
+    board.call(rank, peer);
+    return new ShmLink(this, board, lender, rank, peer, heaps.get(peer).address());
+  }
+
+  @Override
+  public int nextCaller() {
+    return board.takeCaller(rank);
+  }
+
+  @Override
+  public long activity() {
+    return activity;
+  }
+
+  void countActivity() {
+    activity++;
+  }
+
+  @Override
+  public int prepareToSleep() {
+    return Doorbell.arm(board.doorbell(rank));
+  }
+
+  @Override
+  public void sleep(int ticket, int patience) {
+    // Only the kernel reads the word, so this is safe even if another thread has unmapped it.
+    Futex.await(board.doorbell(rank), ticket, patience);
+  }
+
+  @Override
+  public synchronized void fail(String cause) {
+    if (!closed) {
+      board.fail(cause);
+      for (int peer = 0; peer < board.ranks(); peer++) {
+        Doorbell.ring(board.doorbell(peer));
+      }
+    }
+  }
+
+  @Override
+  public @Nullable String failure() {
+    return board.failure();
+  }
+
+  @Override
+  public void leave() {
+    board.markLeft(rank);
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    lender.close();
+    heaps.forEach(SharedSegment::close);
+    boardSegment.close();
+  }
+}
