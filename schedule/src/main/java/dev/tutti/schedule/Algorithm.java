@@ -5,6 +5,7 @@ import java.util.function.BiConsumer;
 /**
  * One way to carry out a collective.
  *
+ * @param summary one line for users: the idea and the cost, for P ranks and n elements
  * @param order what it guarantees to a reduction
  * @param splitsVector whether each rank reduces only its own part of a vector
  * @param recipe writes one rank's steps
@@ -12,6 +13,7 @@ import java.util.function.BiConsumer;
 public record Algorithm(
     Collective collective,
     String name,
+    String summary,
     Order order,
     boolean splitsVector,
     BiConsumer<Call, Steps> recipe) {

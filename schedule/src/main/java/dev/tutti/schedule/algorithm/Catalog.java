@@ -24,6 +24,7 @@ import dev.tutti.schedule.Collective;
 import dev.tutti.schedule.Order;
 import dev.tutti.schedule.Steps;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Every algorithm, one line each. The verifier proves whatever is listed here. */
@@ -36,22 +37,66 @@ public final class Catalog {
       case BARRIER -> List.of(moving(BARRIER, "direct", Direct::barrier));
       case BROADCAST -> List.of(moving(BROADCAST, "direct", Direct::broadcast));
       case REDUCE ->
-          List.of(new Algorithm(REDUCE, "direct", ALL_AT_ONCE, true, DirectReduction::reduce));
+          List.of(
+              new Algorithm(
+                  REDUCE,
+                  "direct",
+                  "each rank reduces its own part of every input",
+                  ALL_AT_ONCE,
+                  true,
+                  DirectReduction::reduce));
       case ALLREDUCE ->
           List.of(
-              new Algorithm(ALLREDUCE, "direct", ALL_AT_ONCE, true, DirectReduction::allreduce),
-              new Algorithm(ALLREDUCE, "one-shot", ALL_AT_ONCE, false, OneShot::allreduce));
+              new Algorithm(
+                  ALLREDUCE,
+                  "direct",
+                  "each rank reduces its own part of every input",
+                  ALL_AT_ONCE,
+                  true,
+                  DirectReduction::allreduce),
+              new Algorithm(
+                  ALLREDUCE,
+                  "one-shot",
+                  "each rank reads all the inputs that it needs",
+                  ALL_AT_ONCE,
+                  false,
+                  OneShot::allreduce));
       case REDUCE_SCATTER ->
           List.of(
               new Algorithm(
-                  REDUCE_SCATTER, "direct", ALL_AT_ONCE, false, DirectReduction::reduceScatter));
+                  REDUCE_SCATTER,
+                  "direct",
+                  "each rank reduces its own part of every input",
+                  ALL_AT_ONCE,
+                  false,
+                  DirectReduction::reduceScatter));
       case REDUCE_SCATTERV ->
           List.of(
               new Algorithm(
-                  REDUCE_SCATTERV, "direct", ALL_AT_ONCE, false, DirectReduction::reduceScatter));
-      case SCAN -> List.of(new Algorithm(SCAN, "one-shot", ALL_AT_ONCE, false, OneShot::scan));
+                  REDUCE_SCATTERV,
+                  "direct",
+                  "each rank reduces its own part of every input",
+                  ALL_AT_ONCE,
+                  false,
+                  DirectReduction::reduceScatter));
+      case SCAN ->
+          List.of(
+              new Algorithm(
+                  SCAN,
+                  "one-shot",
+                  "each rank reads all the inputs that it needs",
+                  ALL_AT_ONCE,
+                  false,
+                  OneShot::scan));
       case EXSCAN ->
-          List.of(new Algorithm(EXSCAN, "one-shot", ALL_AT_ONCE, false, OneShot::exscan));
+          List.of(
+              new Algorithm(
+                  EXSCAN,
+                  "one-shot",
+                  "each rank reads all the inputs that it needs",
+                  ALL_AT_ONCE,
+                  false,
+                  OneShot::exscan));
       case GATHER -> List.of(moving(GATHER, "direct", Direct::gather));
       case GATHERV -> List.of(moving(GATHERV, "direct", Direct::gather));
       case SCATTER -> List.of(moving(SCATTER, "direct", Direct::scatter));
@@ -63,8 +108,19 @@ public final class Catalog {
     };
   }
 
+  /** The collective's algorithm of that name. */
+  public static Optional<Algorithm> find(Collective collective, String name) {
+    for (Algorithm algorithm : of(collective)) {
+      if (algorithm.name().equals(name)) {
+        return Optional.of(algorithm);
+      }
+    }
+    return Optional.empty();
+  }
+
   private static Algorithm moving(
       Collective collective, String name, BiConsumer<Call, Steps> recipe) {
-    return new Algorithm(collective, name, Order.ANY, false, recipe);
+    return new Algorithm(
+        collective, name, "one round, straight to each peer", Order.ANY, false, recipe);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.schedule.choice;
 
+import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Collective;
 import dev.tutti.schedule.Order;
 
@@ -10,4 +11,14 @@ import dev.tutti.schedule.Order;
  *     otherwise; the mean block where all ranks know uneven counts; 0 where they do not
  * @param order what the reduction demands, or {@link Order#ANY} if there is none
  */
-public record Situation(Collective collective, int ranks, long bytes, Order order) {}
+public record Situation(Collective collective, int ranks, long bytes, Order order) {
+  /**
+   * Whether an algorithm meets the demand. Only exact sums demand {@link Order#ALL_AT_ONCE}: they
+   * commute, and with two ranks every algorithm adds, and so rounds, just once.
+   */
+  boolean isServedBy(Algorithm algorithm) {
+    return algorithm.order().satisfies(order)
+        || ranks == 1
+        || (ranks == 2 && order == Order.ALL_AT_ONCE);
+  }
+}
