@@ -7,6 +7,7 @@ import static dev.tutti.Buffers.memory;
 import static dev.tutti.Buffers.width;
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.arithmetic.Superaccumulator;
 import dev.tutti.team.Messages;
 import dev.tutti.team.Team;
 import java.util.Optional;
@@ -133,6 +134,16 @@ public final class Communicator implements AutoCloseable {
   /** Combines all ranks' vectors element by element, and gives every rank the result. */
   public void allReduce(Object send, Object receive, Op op) {
     calls.allReduce(send, receive, op).execute();
+  }
+
+  /**
+   * Replaces every rank's sum by the total of them all, with no rounding. So the total does not
+   * depend on how the terms were shared among the ranks, or on how many ranks there are.
+   */
+  public void allReduce(ExactSum sum) {
+    Superaccumulator total = ExactSum.accumulator(sum);
+    allReduce(total.words(), Op.SUM);
+    total.carry();
   }
 
   /** Combines all ranks' vectors, and gives rank i the i-th of {@link #size} equal blocks. */

@@ -2,58 +2,92 @@ package dev.tutti.arithmetic;
 
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
-import dev.tutti.memory.Raw;
 import dev.tutti.schedule.Order;
+import org.jspecify.annotations.Nullable;
 
-/** The table of built-in reductions. */
+/**
+ * The table of built-in reductions, filled on demand. A reduction's code is its place in the table:
+ *
+ * <pre>
+ * bits 5 to 9  the element, from 1
+ * bits 1 to 4  the operator
+ * bit  0       set for a floating-point SUM or PROD under fast sums
+ * </pre>
+ */
 public final class Reductions {
-  private record LongSum() implements Reduction {
-    @Override
-    public int width() {
-      return Long.BYTES;
-    }
+  private static final int ELEMENT_SHIFT = 5;
+  private static final int OPERATOR_SHIFT = 1;
+  private static final int OPERATOR_MASK = 0xF;
+  private static final int FAST = 1;
 
-    @Override
-    public Order order() {
-      return Order.ANY;
-    }
-
-    @Override
-    public int code() {
-      return 1;
-    }
-
-    @Override
-    public void reduce(long[] operands, int n, long target, long elements) {
-      for (long at = 0; at < elements * Long.BYTES; at += Long.BYTES) {
-        long sum = 0;
-        for (int i = 0; i < n; i++) {
-          sum += Raw.getLong(operands[i] + at);
-        }
-        Raw.putLong(target + at, sum);
-      }
-    }
-  }
-
-  private static final Reduction LONG_SUM = new LongSum();
+  /** Threads may race to fill a place. Entries are safe to share so, and any one will do. */
+  private static final @Nullable Reduction[] TABLE =
+      new Reduction[(Element.values().length + 1) << ELEMENT_SHIFT];
 
   private Reductions() {}
 
   /**
-   * A built-in reduction. Looking one up allocates nothing.
+   * A built-in reduction. Looking one up again allocates nothing.
    *
    * @param exactSums whether a floating-point SUM is correctly rounded
    * @throws TuttiException if the operator does not apply to the element
    */
   public static Reduction of(Element element, Operator operator, boolean exactSums) {
-    if (element == Element.LONG && operator == Operator.SUM) {
-      return LONG_SUM;
-    }
-    throw new TuttiException(Reason.OPERATION, operator + " does not apply to " + element);
+    Reduction known = TABLE[place(element, operator, exactSums)];
+    return known != null ? known : enter(element, operator, exactSums);
   }
 
   /** The type and the operation behind a {@link Reduction#code}, as in "DOUBLE, SUM". */
   public static String describe(int code) {
-    return code == UserReduction.CODE ? "a user operation" : "LONG, SUM";
+    if (code == UserReduction.CODE) {
+      return "a user operation";
+    }
+    Element element = Element.values()[(code >> ELEMENT_SHIFT) - 1];
+    Operator operator = Operator.values()[(code >> OPERATOR_SHIFT) & OPERATOR_MASK];
+    return element + ", " + operator + ((code & FAST) != 0 ? " (fast)" : "");
+  }
+
+  // Codes never outlive a job, whose ranks all run one version.
+  @SuppressWarnings("EnumOrdinal")
+  private static int place(Element element, Operator operator, boolean exactSums) {
+    return ((element.ordinal() + 1) << ELEMENT_SHIFT)
+        | (operator.ordinal() << OPERATOR_SHIFT)
+        | (exactSums ? 0 : FAST);
+  }
+
+  private static Reduction enter(Element element, Operator operator, boolean exactSums) {
+    if (!element.allows(operator)) {
+      throw new TuttiException(
+          Reason.OPERATION,
+          "%s does not apply to %s, which takes only %s"
+              .formatted(operator, element, element.operators()));
+    }
+    boolean rounds =
+        element.isFloating() && (operator == Operator.SUM || operator == Operator.PROD);
+    Order order = Order.ANY;
+    if (rounds && exactSums) {
+      order = operator == Operator.SUM ? Order.ALL_AT_ONCE : Order.BY_RANK;
+    }
+    int code = place(element, operator, exactSums || !rounds);
+    Kernel scalar = scalarKernel(element, operator, exactSums);
+    Reduction reduction = new BuiltIn(element.width(), order, code, scalar);
+    TABLE[place(element, operator, exactSums)] = reduction;
+    return reduction;
+  }
+
+  private static Kernel scalarKernel(Element element, Operator operator, boolean exactSums) {
+    if (operator == Operator.MINLOC || operator == Operator.MAXLOC) {
+      return new LocationKernel(element, operator == Operator.MINLOC);
+    }
+    if (!element.isFloating()) {
+      return new IntegerKernel(element.width(), element.isSigned(), operator);
+    }
+    if (operator == Operator.SUM && exactSums) {
+      return new ExactKernel(element.format());
+    }
+    if (operator == Operator.PROD && element.isComplex()) {
+      return new ComplexProduct(element.format());
+    }
+    return new FloatingKernel(element.format(), operator);
   }
 }
