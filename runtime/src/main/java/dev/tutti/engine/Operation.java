@@ -5,8 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a rank has started and that finishes later. The public methods take ownership of
- * the engine themselves, and the protected ones need it.
+ * Something that a rank has started and that finishes later. The methods that a request offers,
+ * from {@link #status} to {@link #poll}, take ownership of the engine themselves. All others need
+ * it.
  */
 public abstract class Operation {
   protected final Engine engine;
@@ -14,8 +15,21 @@ public abstract class Operation {
   /** Whether it is in the engine's list of active operations. */
   boolean listed;
 
+  private boolean claimed;
+
   protected Operation(Engine engine) {
     this.engine = engine;
+  }
+
+  /** Reserves a reusable operation for one blocking call, unless another thread's call has it. */
+  public final boolean claim() {
+    boolean free = !claimed;
+    claimed = true;
+    return free;
+  }
+
+  public final void unclaim() {
+    claimed = false;
   }
 
   /** Does what can be done without waiting, and returns {@link #isDone}. */
@@ -29,10 +43,21 @@ public abstract class Operation {
   /** The peer that it cannot go on without, or null if there is no single one. */
   protected abstract @Nullable Peer awaitedPeer();
 
+  /** Lets a started operation go on while its caller waits for something else. */
+  public final void accompany() {
+    try {
+      if (!advance()) {
+        engine.activate(this);
+      }
+    } catch (RuntimeException | Error e) {
+      throw engine.fail(e);
+    }
+  }
+
   /** Lets the call return, and leaves the rest to later calls and the service thread. */
-  protected final void continueInBackground() {
-    if (!advance()) {
-      engine.activate(this);
+  public final void leave() {
+    accompany();
+    if (!isDone()) {
       engine.leaveUnattended();
     }
   }

@@ -7,18 +7,30 @@ import org.jspecify.annotations.Nullable;
 /** Looks for a message without receiving it. */
 public final class Probe extends Operation {
   private final Group group;
-  private final @Nullable Peer source;
   private final long channel;
-  private final int tag;
+  private @Nullable Peer source;
+  private int tag;
   private @Nullable Status status;
 
-  /** A null source is any. */
-  public Probe(Engine engine, Group group, @Nullable Peer source, long channel, int tag) {
+  public Probe(Engine engine, Group group) {
     super(engine);
     this.group = group;
-    this.source = source;
-    this.channel = channel;
-    this.tag = tag;
+    this.channel = group.messageChannel(group.rank());
+  }
+
+  /** The oldest message that fits. With none, it waits or returns null. A null source is any. */
+  public @Nullable Status look(@Nullable Peer from, int withTag, boolean wait) {
+    source = from;
+    tag = withTag;
+    status = null;
+    engine.progress();
+    for (int idle = 0; !advance() && wait; ) {
+      idle = engine.pause(idle, this);
+    }
+    if (status == null) {
+      engine.checkFailure();
+    }
+    return status;
   }
 
   @Override
@@ -45,10 +57,5 @@ public final class Probe extends Operation {
   @Override
   protected @Nullable Peer awaitedPeer() {
     return source;
-  }
-
-  @Override
-  public @Nullable Status status() {
-    return status;
   }
 }

@@ -27,9 +27,9 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
   private final Chain.Links<Receive> links = new Chain.Links<>();
   private final Span data = new Span();
   private final Group group;
+  private final long channel;
   private int state = DONE;
   private @Nullable Peer source;
-  private long channel;
   private int tag;
   private @Nullable Arrival parked;
   private @Nullable Transfer transfer;
@@ -44,6 +44,7 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
   public Receive(Engine engine, Group group) {
     super(engine);
     this.group = group;
+    this.channel = group.messageChannel(group.rank());
   }
 
   /** The buffer, for the caller to bind before it starts the receive. */
@@ -52,22 +53,30 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
   }
 
   /** Receives and waits, as the engine's owner. A null source is any. */
-  public void complete(@Nullable Peer from, long inChannel, int withTag) {
-    describe(from, inChannel, withTag);
-    if (from != null && !engine.matcher().hasPostedReceives()) {
-      state = SEEKING;
-    } else {
-      post();
-    }
-    for (int idle = 0; !advance(); ) {
-      idle = engine.pause(idle, this);
+  public void complete(@Nullable Peer from, int withTag) {
+    describe(from, withTag);
+    try {
+      if (from != null && !engine.matcher().hasPostedReceives()) {
+        state = SEEKING;
+      } else {
+        post();
+      }
+      for (int idle = 0; !advance(); ) {
+        idle = engine.pause(idle, this);
+      }
+    } catch (RuntimeException | Error e) {
+      throw engine.fail(e);
     }
   }
 
   /** Starts a receive that goes on after the call has returned. A null source is any. */
-  public void start(@Nullable Peer from, long inChannel, int withTag) {
-    describe(from, inChannel, withTag);
-    post();
+  public void start(@Nullable Peer from, int withTag) {
+    describe(from, withTag);
+    try {
+      post();
+    } catch (RuntimeException | Error e) {
+      throw engine.fail(e);
+    }
     if (state != DONE) {
       engine.leaveUnattended();
     }
@@ -162,9 +171,8 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
     }
   }
 
-  private void describe(@Nullable Peer from, long inChannel, int withTag) {
+  private void describe(@Nullable Peer from, int withTag) {
     source = from;
-    channel = inChannel;
     tag = withTag;
     capacity = data.bytes();
   }

@@ -17,6 +17,10 @@ public final class Send extends Operation {
   private long signature;
   private Delivery delivery = Delivery.STANDARD;
   private @Nullable Transfer transfer;
+
+  /** The block that holds a copy of the message, or 0. */
+  private long copy;
+
   private boolean done = true;
   private volatile boolean detached;
 
@@ -29,6 +33,13 @@ public final class Send extends Operation {
     return data;
   }
 
+  /** Has the next message go from a copy, so that its buffer is free at once. */
+  public void copyData() {
+    copy = engine.pool().take(data.bytes());
+    data.read(0, copy, data.bytes());
+    data.bindShared(copy, data.bytes());
+  }
+
   public void start(Peer to, long inChannel, int withTag, long withSignature, Delivery how) {
     destination = to;
     channel = inChannel;
@@ -36,27 +47,23 @@ public final class Send extends Operation {
     signature = withSignature;
     delivery = how;
     done = false;
-    if (!to.backlog().isEmpty() || !launch(to)) {
-      to.backlog().add(this);
+    try {
+      if (!to.backlog().isEmpty() || !launch(to)) {
+        to.backlog().add(this);
+      }
+    } catch (RuntimeException | Error e) {
+      throw engine.fail(e);
     }
   }
 
-  /** Waits for a started send, as the engine's owner. */
+  /** Waits until it is done. */
   public void complete() {
-    for (int idle = 0; !advance(); ) {
-      idle = engine.pause(idle, this);
-    }
-  }
-
-  /** Lets a started send go on after the call has returned. */
-  public void leave() {
-    continueInBackground();
-  }
-
-  /** Lets a started send go on while its caller waits for something else. */
-  public void accompany() {
-    if (!advance()) {
-      engine.activate(this);
+    try {
+      for (int idle = 0; !advance(); ) {
+        idle = engine.pause(idle, this);
+      }
+    } catch (RuntimeException | Error e) {
+      throw engine.fail(e);
     }
   }
 
@@ -131,6 +138,10 @@ public final class Send extends Operation {
   }
 
   private void finish() {
+    if (copy != 0) {
+      engine.pool().give(copy, data.bytes());
+      copy = 0;
+    }
     done = true;
     data.clear();
   }

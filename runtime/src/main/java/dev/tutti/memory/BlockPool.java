@@ -38,8 +38,9 @@ public final class BlockPool {
       SharedHeap.free(address, bytes);
       return;
     }
-    if (idleBytes + (1L << shift) > MAX_IDLE_BYTES) {
-      clear();
+    if (idleBytes + (1L << shift) > MAX_IDLE_BYTES && !makeRoom(shift)) {
+      SharedHeap.free(address, 1L << shift);
+      return;
     }
     if (idleCount[shift] == idle[shift].length) {
       idle[shift] = Arrays.copyOf(idle[shift], 2 * idleCount[shift]);
@@ -52,10 +53,25 @@ public final class BlockPool {
   public void clear() {
     for (int shift = SMALLEST_SHIFT; shift <= LARGEST_SHIFT; shift++) {
       while (idleCount[shift] > 0) {
-        SharedHeap.free(idle[shift][--idleCount[shift]], 1L << shift);
+        evict(shift);
       }
     }
-    idleBytes = 0;
+  }
+
+  /** Evicts blocks of other sizes, which the program may have stopped using, to keep this one. */
+  private boolean makeRoom(int wanted) {
+    long limit = MAX_IDLE_BYTES - (1L << wanted);
+    for (int shift = LARGEST_SHIFT; shift >= SMALLEST_SHIFT; shift--) {
+      while (shift != wanted && idleCount[shift] > 0 && idleBytes > limit) {
+        evict(shift);
+      }
+    }
+    return idleBytes <= limit;
+  }
+
+  private void evict(int shift) {
+    SharedHeap.free(idle[shift][--idleCount[shift]], 1L << shift);
+    idleBytes -= 1L << shift;
   }
 
   private static int shiftFor(long bytes) {

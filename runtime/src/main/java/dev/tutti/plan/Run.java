@@ -113,7 +113,7 @@ public final class Run extends Operation {
     engine.enter();
     try {
       begin();
-      continueInBackground();
+      leave();
       return this;
     } catch (RuntimeException | Error e) {
       throw engine.fail(e);

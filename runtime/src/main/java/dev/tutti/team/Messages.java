@@ -12,7 +12,6 @@ import dev.tutti.engine.Peer;
 import dev.tutti.engine.Probe;
 import dev.tutti.engine.Receive;
 import dev.tutti.engine.Send;
-import dev.tutti.memory.LibraryBuffers;
 import dev.tutti.memory.Span;
 import dev.tutti.transport.Delivery;
 import dev.tutti.transport.Frame;
@@ -30,21 +29,23 @@ public final class Messages {
 
   private final Engine engine;
   private final Group group;
-  private final long channel;
 
   /** What blocking calls use, unless another thread is waiting in it. */
   private final Send usualSend;
 
   private final Receive usualReceive;
-  private boolean sendBusy;
-  private boolean receiveBusy;
+  private final Probe usualProbe;
+
+  /** Stands for every buffered send that went out at once. */
+  private final Operation sent;
 
   Messages(Engine engine, Group group) {
     this.engine = engine;
     this.group = group;
-    this.channel = group.messageChannel(group.rank());
     this.usualSend = new Send(engine);
     this.usualReceive = new Receive(engine, group);
+    this.usualProbe = new Probe(engine, group);
+    this.sent = new Send(engine);
   }
 
   /** Returns when the buffer may be reused; if synchronous, not before a receive has matched. */
@@ -52,18 +53,15 @@ public final class Messages {
       @Nullable Object buffer, long count, int width, int to, int tag, boolean synchronous) {
     checkDestination(to, tag);
     engine.enter();
+    Send send = claimSend();
     try {
-      Send send = sendBusy ? new Send(engine) : usualSend;
-      Span data = send.data();
-      data.bind(buffer, count, width, false, SEND_BUFFER);
-      if (!synchronous
-          && peer(to).trySend(group.messageChannel(to), tag, NO_SIGNATURE, data, 0, data.bytes())) {
-        data.clear();
-      } else {
+      send.data().bind(buffer, count, width, false, SEND_BUFFER);
+      if (synchronous || !trySend(send.data(), to, tag)) {
         launch(send, to, tag, synchronous);
-        complete(send);
+        send.complete();
       }
     } finally {
+      send.unclaim();
       engine.exit();
     }
   }
@@ -79,8 +77,6 @@ public final class Messages {
       launch(send, to, tag, synchronous);
       send.leave();
       return send;
-    } catch (RuntimeException | Error e) {
-      throw engine.fail(e);
     } finally {
       engine.exit();
     }
@@ -92,24 +88,39 @@ public final class Messages {
    */
   public Operation sendBuffered(@Nullable Object buffer, long count, int width, int to, int tag) {
     checkDestination(to, tag);
-    Span data = new Span();
-    data.bind(buffer, count, width, false, SEND_BUFFER);
-    var copy = LibraryBuffers.allocate(data.bytes());
-    data.read(0, copy.address(), data.bytes());
-    Operation send = startSend(copy, count, width, to, tag, false);
-    send.detach();
-    return send;
+    engine.enter();
+    Send usual = claimSend();
+    try {
+      Span data = usual.data();
+      data.bind(buffer, count, width, false, SEND_BUFFER);
+      if (trySend(data, to, tag)) {
+        return sent;
+      }
+      Send send = new Send(engine);
+      send.data().bindPart(data, 0, data.bytes());
+      data.clear();
+      send.copyData();
+      send.detach();
+      launch(send, to, tag, false);
+      send.leave();
+      return send;
+    } finally {
+      usual.unclaim();
+      engine.exit();
+    }
   }
 
   /** Receives at most {@code count} elements. */
   public Status receive(@Nullable Object buffer, long count, int width, int from, int tag) {
     checkSource(from, tag);
     engine.enter();
+    Receive receive = claimReceive();
     try {
-      Receive receive = receiveBusy ? new Receive(engine, group) : usualReceive;
       receive.data().bind(buffer, count, width, true, RECEIVE_BUFFER);
-      return complete(receive, from, tag);
+      receive.complete(source(from), tag);
+      return requireNonNull(receive.status());
     } finally {
+      receive.unclaim();
       engine.exit();
     }
   }
@@ -121,10 +132,8 @@ public final class Messages {
     receive.data().bind(buffer, count, width, true, RECEIVE_BUFFER);
     engine.enter();
     try {
-      receive.start(source(from), channel, tag);
+      receive.start(source(from), tag);
       return receive;
-    } catch (RuntimeException | Error e) {
-      throw engine.fail(e);
     } finally {
       engine.exit();
     }
@@ -145,30 +154,24 @@ public final class Messages {
     checkDestination(to, sendTag);
     checkSource(from, receiveTag);
     engine.enter();
+    Send send = claimSend();
+    Receive receive = claimReceive();
     try {
-      Send send = sendBusy ? new Send(engine) : usualSend;
-      Receive receive = receiveBusy ? new Receive(engine, group) : usualReceive;
-      Span data = send.data();
-      data.bind(sendBuffer, sendCount, sendWidth, false, SEND_BUFFER);
+      send.data().bind(sendBuffer, sendCount, sendWidth, false, SEND_BUFFER);
       receive.data().bind(receiveBuffer, receiveCount, receiveWidth, true, RECEIVE_BUFFER);
-      long bytes = data.bytes();
-      long copy = data.distanceFrom(receive.data()) == Span.APART ? 0 : engine.pool().take(bytes);
-      if (copy != 0) {
-        data.read(0, copy, bytes);
-        data.bindShared(copy, bytes);
-      }
-      launch(send, to, sendTag, false);
-      send.accompany();
-      sendBusy |= send == usualSend;
-      try {
-        return complete(receive, from, receiveTag);
-      } finally {
-        complete(send);
-        if (copy != 0) {
-          engine.pool().give(copy, bytes);
+      if (!trySend(send.data(), to, sendTag)) {
+        if (send.data().distanceFrom(receive.data()) != Span.APART) {
+          send.copyData();
         }
+        launch(send, to, sendTag, false);
+        send.accompany();
       }
+      receive.complete(source(from), receiveTag);
+      send.complete();
+      return requireNonNull(receive.status());
     } finally {
+      send.unclaim();
+      receive.unclaim();
       engine.exit();
     }
   }
@@ -176,49 +179,37 @@ public final class Messages {
   /** The message that a receive would get now. With none, it waits for one or returns null. */
   public @Nullable Status probe(int from, int tag, boolean wait) {
     checkSource(from, tag);
-    Probe probe;
     engine.enter();
+    Probe probe = usualProbe.claim() ? usualProbe : new Probe(engine, group);
     try {
-      probe = new Probe(engine, group, source(from), channel, tag);
+      return probe.look(source(from), tag, wait);
+    } catch (RuntimeException | Error e) {
+      throw engine.fail(e);
     } finally {
+      probe.unclaim();
       engine.exit();
     }
-    if (wait) {
-      probe.await();
+  }
+
+  private Send claimSend() {
+    return usualSend.claim() ? usualSend : new Send(engine);
+  }
+
+  private Receive claimReceive() {
+    return usualReceive.claim() ? usualReceive : new Receive(engine, group);
+  }
+
+  private boolean trySend(Span data, int to, int tag) {
+    if (!peer(to).trySend(group.messageChannel(to), tag, NO_SIGNATURE, data, 0, data.bytes())) {
+      return false;
     }
-    return wait || probe.test() ? probe.status() : null;
+    data.clear();
+    return true;
   }
 
   private void launch(Send send, int to, int tag, boolean synchronous) {
     Delivery delivery = synchronous ? Delivery.SYNCHRONOUS : Delivery.STANDARD;
-    try {
-      send.start(peer(to), group.messageChannel(to), tag, NO_SIGNATURE, delivery);
-    } catch (RuntimeException | Error e) {
-      throw engine.fail(e);
-    }
-  }
-
-  private void complete(Send send) {
-    boolean usual = send == usualSend;
-    sendBusy |= usual;
-    try {
-      send.complete();
-    } catch (RuntimeException | Error e) {
-      throw engine.fail(e);
-    }
-    sendBusy &= !usual;
-  }
-
-  private Status complete(Receive receive, int from, int tag) {
-    boolean usual = receive == usualReceive;
-    receiveBusy |= usual;
-    try {
-      receive.complete(source(from), channel, tag);
-    } catch (RuntimeException | Error e) {
-      throw engine.fail(e);
-    }
-    receiveBusy &= !usual;
-    return requireNonNull(receive.status());
+    send.start(peer(to), group.messageChannel(to), tag, NO_SIGNATURE, delivery);
   }
 
   private Peer peer(int member) {
