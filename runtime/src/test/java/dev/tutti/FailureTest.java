@@ -21,7 +21,8 @@ class FailureTest {
                       world.barrier();
                     }))
         .hasMessage("rank 2 threw java.lang.IllegalStateException: no input")
-        .hasCauseReference(cause);
+        .cause()
+        .isSameAs(cause);
   }
 
   @Test

@@ -85,7 +85,7 @@ class ProgressTest {
   @ParameterizedTest
   @ValueSource(ints = {8, 4096, 20_000})
   void aReceiverThatIsBusyWithOtherMessagesStopsItsSender(int bytes) {
-    long limit = (4 << 20) / Math.max(bytes, 64);
+    long limit = (4L << 20) / Math.max(bytes, 64);
     long messages = 3 * limit;
     AtomicLong sent = new AtomicLong();
     Tutti.run(

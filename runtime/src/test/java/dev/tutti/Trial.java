@@ -36,6 +36,7 @@ record Trial(
   }
 
   /** Where each rank's block lies. Uneven ones are in reverse order, with gaps, and some empty. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Layout(long[] counts, long[] offsets, long extent) {
     /** The contents of a buffer whose blocks hold these values, and whose gaps are untouched. */
     long[] contents(IntFunction<LongUnaryOperator> valuesOfBlock) {

@@ -112,8 +112,9 @@ final class Loan implements Transfer {
     long source = requireNonNull(data).start();
     long target = requireNonNull(link).peerHeap() + Ticket.target(ticket);
     long wanted = Ticket.wanted(ticket);
-    for (long at; (at = Ticket.claim(ticket, false)) != Ticket.NO_SHARE; ) {
-      long n = Math.min(Ticket.SHARE_BYTES, wanted - at);
+    long share = Ticket.shareBytes(wanted);
+    for (long at; (at = Ticket.claim(ticket, share, false)) != Ticket.NO_SHARE; ) {
+      long n = Math.min(share, wanted - at);
       Raw.copy(source + at, target + at, n);
       given += n;
       Ticket.setGiven(ticket, base, given);

@@ -83,8 +83,9 @@ final class Pickup implements Transfer {
   }
 
   private boolean copyShares(Span span) {
-    for (long at; (at = Ticket.claim(ticket, true)) != Ticket.NO_SHARE; ) {
-      long n = Math.min(Ticket.SHARE_BYTES, wanted - at);
+    long share = Ticket.shareBytes(wanted);
+    for (long at; (at = Ticket.claim(ticket, share, true)) != Ticket.NO_SHARE; ) {
+      long n = Math.min(share, wanted - at);
       span.write(source + at, offset + at, n);
       taken += n;
     }

@@ -19,11 +19,13 @@ import dev.tutti.memory.Raw;
 final class Ticket {
   static final long BYTES = 384;
 
-  /** What one side copies at a time when both work on a message. */
-  static final long SHARE_BYTES = 128 << 10;
-
   /** What a claim returns when no share is left. */
   static final long NO_SHARE = -1;
+
+  private static final int SHARES = 16;
+
+  /** Long enough for the JVM to copy it past the cache, which a message this long would flush. */
+  private static final long MAX_SHARE_BYTES = 4 << 20;
 
   private static final long INVITED = 8;
   private static final long TARGET = 16;
@@ -61,8 +63,13 @@ final class Ticket {
     Raw.releaseLong(ticket + GIVEN, base + bytes);
   }
 
+  /** What one side copies at a time when both work on a message: whole cache lines. */
+  static long shareBytes(long wanted) {
+    return Math.min(Long.highestOneBit(wanted / SHARES), MAX_SHARE_BYTES);
+  }
+
   static void invite(long ticket, long base, long target, long wanted) {
-    Raw.putLong(ticket + CLAIMS, Math.ceilDiv(wanted, SHARE_BYTES) << 32);
+    Raw.putLong(ticket + CLAIMS, Math.ceilDiv(wanted, shareBytes(wanted)) << 32);
     Raw.putLong(ticket + TARGET, target);
     Raw.putLong(ticket + WANTED, wanted);
     Raw.releaseLong(ticket + INVITED, base + 1);
@@ -84,7 +91,7 @@ final class Ticket {
    * Claims a share and returns its offset. The two sides work from opposite ends, so that each
    * keeps to the same memory from one message to the next.
    */
-  static long claim(long ticket, boolean fromFront) {
+  static long claim(long ticket, long shareBytes, boolean fromFront) {
     while (true) {
       long claims = Raw.acquireLong(ticket + CLAIMS);
       long first = claims & 0xFFFF_FFFFL;
@@ -94,7 +101,7 @@ final class Ticket {
       }
       long rest = fromFront ? claims + 1 : claims - (1L << 32);
       if (Raw.compareAndSetLong(ticket + CLAIMS, claims, rest)) {
-        return (fromFront ? first : end - 1) * SHARE_BYTES;
+        return (fromFront ? first : end - 1) * shareBytes;
       }
     }
   }
