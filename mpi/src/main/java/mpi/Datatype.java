@@ -1,0 +1,90 @@
+package mpi;
+
+import dev.tutti.arithmetic.Element;
+import org.jspecify.annotations.Nullable;
+
+/** The layout of one item of a message. */
+public final class Datatype {
+  private final String name;
+  private final BaseType base;
+
+  /** What built-in operations take an item for; null if none applies. */
+  private final @Nullable Element element;
+
+  private final int sizeBytes;
+
+  /** The distance from one item to the next. Padding travels with the data. */
+  private final int extentBytes;
+
+  private Datatype(
+      String name, BaseType base, @Nullable Element element, int sizeBytes, int extentBytes) {
+    this.name = name;
+    this.base = base;
+    this.element = element;
+    this.sizeBytes = sizeBytes;
+    this.extentBytes = extentBytes;
+  }
+
+  static Datatype of(String name, Element element, BaseType base) {
+    return new Datatype(name, base, element, element.width(), element.width());
+  }
+
+  static Datatype pair(String name, Element element, int valueBytes) {
+    return new Datatype(name, BaseType.BYTE, element, valueBytes + Integer.BYTES, element.width());
+  }
+
+  static Datatype opaque(String name, int bytes) {
+    return new Datatype(name, BaseType.BYTE, null, bytes, bytes);
+  }
+
+  /**
+   * The distance from one item to the next, in elements of the base type: 1 for {@link MPI#INT}, 2
+   * for {@link MPI#DOUBLE_COMPLEX}, and bytes for a pair.
+   */
+  public int getExtent() {
+    try {
+      return width(this) / base.bytes();
+    } catch (RuntimeException e) {
+      throw MPI.COMM_WORLD.raise("Datatype.getExtent", e);
+    }
+  }
+
+  /** As {@link #getExtent}, without the padding. */
+  public int getSize() {
+    try {
+      return checked(this).sizeBytes / base.bytes();
+    } catch (RuntimeException e) {
+      throw MPI.COMM_WORLD.raise("Datatype.getSize", e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  /** The bytes that an item takes in a buffer and in a message. */
+  static int width(@Nullable Datatype type) {
+    return checked(type).extentBytes;
+  }
+
+  /** Throws unless a type may be used. */
+  static Datatype checked(@Nullable Datatype type) {
+    if (type == null || type.extentBytes == 0) {
+      throw unusable(type);
+    }
+    return type;
+  }
+
+  BaseType base() {
+    return base;
+  }
+
+  @Nullable Element element() {
+    return element;
+  }
+
+  private static MPIException unusable(@Nullable Datatype type) {
+    return new MPIException(MPI.ERR_TYPE, "the datatype is " + type);
+  }
+}

@@ -1,0 +1,124 @@
+package mpi;
+
+import dev.tutti.team.Team;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator within one group of ranks. */
+public class Intracomm extends Comm {
+  Intracomm(String name, Errhandler errhandler) {
+    super(name, errhandler);
+  }
+
+  @Override
+  public Intracomm dup() {
+    try {
+      return derive(team().dup());
+    } catch (RuntimeException e) {
+      throw raise("dup", e);
+    }
+  }
+
+  @Override
+  public Intracomm clone() {
+    return dup();
+  }
+
+  /**
+   * The ranks that give the same colour, ordered by key and then by rank. The colour {@link
+   * MPI#UNDEFINED} gives a communicator that {@link #isNull}. Collective.
+   */
+  public final Intracomm split(int colour, int key) {
+    try {
+      return derive(team().split(colour, key));
+    } catch (RuntimeException e) {
+      throw raise("split", e);
+    }
+  }
+
+  /**
+   * As {@link #split}, by {@link #TYPE_SHARED} or {@link MPI#UNDEFINED}. No hint changes the
+   * result.
+   */
+  public final Intracomm splitType(int splitType, int key, @Nullable Info info) {
+    try {
+      if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
+        throw new MPIException(
+            MPI.ERR_ARG,
+            "the type is " + splitType + ", but must be Comm.TYPE_SHARED or MPI.UNDEFINED");
+      }
+      // All ranks of a job share memory, so they take one colour.
+      return derive(team().split(splitType == TYPE_SHARED ? 0 : MPI.UNDEFINED, key));
+    } catch (RuntimeException e) {
+      throw raise("splitType", e);
+    }
+  }
+
+  /** Gives rank i the reduction over ranks 0 to i. */
+  public final void scan(
+      @Nullable Object send, @Nullable Object recv, int count, Datatype type, Op op) {
+    try {
+      collectives().scan(send, recv, count, reduction(op, type)).execute();
+    } catch (RuntimeException e) {
+      throw raise("scan", e);
+    }
+  }
+
+  /** In place. */
+  public final void scan(@Nullable Object buffer, int count, Datatype type, Op op) {
+    scan(buffer, buffer, count, type, op);
+  }
+
+  /** Starts what {@code scan} does. */
+  public final Request iScan(
+      @Nullable Object send, @Nullable Object recv, int count, Datatype type, Op op) {
+    try {
+      return new Request(this, collectives().scan(send, recv, count, reduction(op, type)).start());
+    } catch (RuntimeException e) {
+      throw raise("iScan", e);
+    }
+  }
+
+  /** Starts the same form of {@code scan}. */
+  public final Request iScan(@Nullable Object buffer, int count, Datatype type, Op op) {
+    return iScan(buffer, buffer, count, type, op);
+  }
+
+  /** Gives rank i the reduction over the ranks below it, and leaves rank 0's buffer untouched. */
+  public final void exScan(
+      @Nullable Object send, @Nullable Object recv, int count, Datatype type, Op op) {
+    try {
+      collectives().exscan(send, recv, count, reduction(op, type)).execute();
+    } catch (RuntimeException e) {
+      throw raise("exScan", e);
+    }
+  }
+
+  /** In place. */
+  public final void exScan(@Nullable Object buffer, int count, Datatype type, Op op) {
+    exScan(buffer, buffer, count, type, op);
+  }
+
+  /** Starts what {@code exScan} does. */
+  public final Request iExScan(
+      @Nullable Object send, @Nullable Object recv, int count, Datatype type, Op op) {
+    try {
+      return new Request(
+          this, collectives().exscan(send, recv, count, reduction(op, type)).start());
+    } catch (RuntimeException e) {
+      throw raise("iExScan", e);
+    }
+  }
+
+  /** Starts the same form of {@code exScan}. */
+  public final Request iExScan(@Nullable Object buffer, int count, Datatype type, Op op) {
+    return iExScan(buffer, buffer, count, type, op);
+  }
+
+  private Intracomm derive(@Nullable Team members) {
+    Intracomm comm = new Intracomm("", getErrhandler());
+    if (members != null) {
+      comm.bind(members);
+    }
+    return comm;
+  }
+}

@@ -1,0 +1,294 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.engine.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call that has started. Until it has finished, the program must not write the buffers that it
+ * reads, nor touch those that it writes. A wait, or a test that succeeds, makes the request null; a
+ * null request counts as finished, with an empty status.
+ *
+ * <p>If one of several requests has failed, its own error is raised and it becomes null. Those
+ * after it in the array stay active.
+ */
+public class Request implements Freeable {
+  private final Comm comm;
+
+  /** What is under way; null if the call was over at once, or the request is null. */
+  private @Nullable Operation operation;
+
+  /** The result, where the operation does not have it. */
+  private @Nullable Status outcome;
+
+  /** A null request. */
+  Request(Comm comm) {
+    this.comm = comm;
+  }
+
+  Request(Comm comm, Operation operation) {
+    this.comm = comm;
+    this.operation = operation;
+  }
+
+  /** A request that has finished already. */
+  Request(Comm comm, Status outcome) {
+    this.comm = comm;
+    this.outcome = outcome;
+  }
+
+  /** Lets the call finish with nobody waiting for it. A send is still delivered. */
+  @Override
+  public void free() {
+    checkActive("Request.free");
+    if (operation != null) {
+      operation.detach();
+    }
+    clear();
+  }
+
+  /**
+   * Withdraws a send or a receive that no peer has seen yet. The request must still be waited for,
+   * and its status says whether it was withdrawn.
+   */
+  public final void cancel() {
+    checkActive("cancel");
+    try {
+      if (operation != null && operation.cancel()) {
+        operation = null;
+        outcome = Status.cancelled();
+      }
+    } catch (RuntimeException e) {
+      throw comm.raise("cancel", e);
+    }
+  }
+
+  public final boolean isNull() {
+    return operation == null && outcome == null;
+  }
+
+  /** Waits until the call has finished. */
+  public final void waitFor() {
+    isFinished("waitFor", true);
+    retire("waitFor");
+  }
+
+  /** As {@link #waitFor}, and returns the status. */
+  public final Status waitStatus() {
+    isFinished("waitStatus", true);
+    return retire("waitStatus");
+  }
+
+  /** Whether the call has finished. It does not wait. */
+  public final boolean test() {
+    boolean finished = isFinished("test", false);
+    if (finished) {
+      retire("test");
+    }
+    return finished;
+  }
+
+  /** The status if the call has finished, or else null. */
+  public final @Nullable Status testStatus() {
+    return isFinished("testStatus", false) ? retire("testStatus") : null;
+  }
+
+  /** As {@link #testStatus}, but the request stays active. */
+  public final @Nullable Status getStatus() {
+    return isFinished("getStatus", false) ? status("getStatus") : null;
+  }
+
+  /** Waits for one request, and returns its index, or {@link MPI#UNDEFINED} if all are null. */
+  public static int waitAny(Request[] requests) {
+    return requireNonNull(any("waitAny", requests, true)).getIndex();
+  }
+
+  /** As {@link #waitAny}, with the index in the status. */
+  public static Status waitAnyStatus(Request[] requests) {
+    return requireNonNull(any("waitAnyStatus", requests, true));
+  }
+
+  /** The index of a request that has finished, or {@link MPI#UNDEFINED}. */
+  public static int testAny(Request[] requests) {
+    Status status = any("testAny", requests, false);
+    return status == null ? MPI.UNDEFINED : status.getIndex();
+  }
+
+  /** As {@link #waitAnyStatus}, but returns null where that would wait. */
+  public static @Nullable Status testAnyStatus(Request[] requests) {
+    return any("testAnyStatus", requests, false);
+  }
+
+  /** Waits for all the requests. */
+  public static void waitAll(Request[] requests) {
+    all("waitAll", requests, true);
+  }
+
+  /** As {@link #waitAll}, and returns a status for each. */
+  public static Status[] waitAllStatus(Request[] requests) {
+    return requireNonNull(all("waitAllStatus", requests, true));
+  }
+
+  /** Whether all the requests have finished. If not, all stay active. */
+  public static boolean testAll(Request[] requests) {
+    return all("testAll", requests, false) != null;
+  }
+
+  /** As {@link #waitAllStatus}, but returns null where that would wait. */
+  public static Status @Nullable [] testAllStatus(Request[] requests) {
+    return all("testAllStatus", requests, false);
+  }
+
+  /**
+   * Waits for at least one request, and returns the indexes of all that have finished, or null if
+   * all are null.
+   */
+  public static int @Nullable [] waitSome(Request[] requests) {
+    return indexes(some("waitSome", requests, true, Integer.MAX_VALUE));
+  }
+
+  /** As {@link #waitSome}, with the indexes in statuses. */
+  public static Status @Nullable [] waitSomeStatus(Request[] requests) {
+    return some("waitSomeStatus", requests, true, Integer.MAX_VALUE);
+  }
+
+  /** As {@link #waitSome}, but returns an empty array where that would wait. */
+  public static int @Nullable [] testSome(Request[] requests) {
+    return indexes(some("testSome", requests, false, Integer.MAX_VALUE));
+  }
+
+  /** As {@link #testSome}, with the indexes in statuses. */
+  public static Status @Nullable [] testSomeStatus(Request[] requests) {
+    return some("testSomeStatus", requests, false, Integer.MAX_VALUE);
+  }
+
+  private static @Nullable Status any(String call, Request[] requests, boolean wait) {
+    Status[] found = some(call, requests, wait, 1);
+    if (found == null) {
+      return Status.empty().at(MPI.UNDEFINED);
+    }
+    return found.length == 0 ? null : found[0];
+  }
+
+  private static Status @Nullable [] all(String call, Request[] requests, boolean wait) {
+    checkArray(call, requests);
+    for (Request request : requests) {
+      if (!request.isFinished(call, wait)) {
+        return null;
+      }
+    }
+    Status[] statuses = new Status[requests.length];
+    for (int i = 0; i < requests.length; i++) {
+      statuses[i] = requests[i].retire(call).at(i);
+    }
+    return statuses;
+  }
+
+  /** Retires up to {@code most} finished requests. Returns null if all are null. */
+  private static Status @Nullable [] some(String call, Request[] requests, boolean wait, int most) {
+    checkArray(call, requests);
+    List<Status> found = new ArrayList<>();
+    List<Operation> running = new ArrayList<>();
+    int[] indexes = new int[requests.length];
+    for (int i = 0; i < requests.length && found.size() < most; i++) {
+      Request request = requests[i];
+      if (request.operation != null) {
+        indexes[running.size()] = i;
+        running.add(request.operation);
+      } else if (request.outcome != null) {
+        found.add(request.retire(call).at(i));
+      }
+    }
+    if (found.isEmpty() && running.isEmpty()) {
+      return null;
+    }
+    for (int next = 0; next < running.size() && found.size() < most; next++) {
+      int skipped;
+      try {
+        skipped = Operation.poll(running.subList(next, running.size()), wait && found.isEmpty());
+      } catch (RuntimeException e) {
+        throw requests[indexes[next]].comm.raise(call, e);
+      }
+      if (skipped < 0) {
+        break;
+      }
+      next += skipped;
+      found.add(requests[indexes[next]].retire(call).at(indexes[next]));
+    }
+    return found.toArray(new Status[0]);
+  }
+
+  private static int @Nullable [] indexes(Status @Nullable [] statuses) {
+    if (statuses == null) {
+      return null;
+    }
+    int[] indexes = new int[statuses.length];
+    for (int i = 0; i < statuses.length; i++) {
+      indexes[i] = statuses[i].getIndex();
+    }
+    return indexes;
+  }
+
+  private static void checkArray(String call, @Nullable Request @Nullable [] requests) {
+    Session.current(call);
+    if (requests == null) {
+      throw MPI.COMM_WORLD.raise(call, MPI.ERR_REQUEST, "the array of requests is null");
+    }
+    for (int i = 0; i < requests.length; i++) {
+      if (requests[i] == null) {
+        throw MPI.COMM_WORLD.raise(
+            call,
+            MPI.ERR_REQUEST,
+            "requests[" + i + "] is null; for no request, use MPI.REQUEST_NULL");
+      }
+    }
+  }
+
+  private void checkActive(String call) {
+    Session.current(call);
+    if (isNull()) {
+      throw comm.raise(call, MPI.ERR_REQUEST, "the request is null: it has finished or been freed");
+    }
+  }
+
+  private boolean isFinished(String call, boolean wait) {
+    Session.current(call);
+    try {
+      if (operation != null && wait) {
+        operation.await();
+      }
+      return operation == null || wait || operation.test();
+    } catch (RuntimeException e) {
+      throw comm.raise(call, e);
+    }
+  }
+
+  /** The status of a finished call. */
+  private Status status(String call) {
+    try {
+      var envelope = operation == null ? null : operation.status();
+      if (envelope != null) {
+        return Status.of(envelope);
+      }
+      return outcome != null ? outcome : Status.empty();
+    } catch (RuntimeException e) {
+      throw comm.raise(call, e);
+    }
+  }
+
+  private Status retire(String call) {
+    try {
+      return status(call);
+    } finally {
+      clear();
+    }
+  }
+
+  private void clear() {
+    operation = null;
+    outcome = null;
+  }
+}

@@ -1,0 +1,85 @@
+package mpi;
+
+import dev.tutti.TuttiException;
+import dev.tutti.os.Host;
+import dev.tutti.startup.Startup;
+import dev.tutti.team.Job;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What exists from {@link MPI#Init} to {@link MPI#Finalize}, which happens once in a process. */
+record Session(Job job, int threadLevel, Thread mainThread, AttachedBuffer attached) {
+  private static final List<String> LEVELS =
+      List.of("SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE");
+
+  private static volatile @Nullable Session current;
+  private static volatile boolean ended;
+
+  /** Starts the session in a job, or if that is null, in the one that launched this process. */
+  static synchronized void open(String call, int threadLevel, @Nullable Job given) {
+    if (current != null || ended) {
+      throw new MPIException(
+          MPI.ERR_OTHER, call + ": MPI was initialized before, and can be only once");
+    }
+    if (threadLevel < MPI.THREAD_SINGLE || threadLevel > MPI.THREAD_MULTIPLE) {
+      throw new MPIException(
+          MPI.ERR_ARG,
+          "%s: the level is %d, but must be from THREAD_SINGLE (0) to THREAD_MULTIPLE (3)"
+              .formatted(call, threadLevel));
+    }
+    Job job;
+    try {
+      job = given != null ? given : Startup.join();
+    } catch (TuttiException e) {
+      throw MPIException.in(call, e);
+    }
+    MPI.COMM_WORLD.bind(job.world());
+    MPI.COMM_SELF.bind(job.self());
+    MPI.INFO_ENV.define("maxprocs", Integer.toString(job.world().size()));
+    MPI.INFO_ENV.define("host", Host.name());
+    MPI.INFO_ENV.define("wdir", System.getProperty("user.dir"));
+    MPI.INFO_ENV.define("thread_level", "MPI_THREAD_".concat(LEVELS.get(threadLevel)));
+    current = new Session(job, threadLevel, Thread.currentThread(), new AttachedBuffer());
+  }
+
+  static boolean isOpen() {
+    return current != null;
+  }
+
+  static boolean hasEnded() {
+    return ended;
+  }
+
+  /** The open session. With none it throws, whatever the error handler. */
+  static Session current(String call) {
+    Session session = current;
+    if (session == null) {
+      throw absent(call);
+    }
+    return session;
+  }
+
+  /** No rank leaves before all have come here, so none goes while another still needs it. */
+  void close() {
+    try {
+      job.world().collectives().barrier().execute();
+      job.close();
+    } catch (RuntimeException e) {
+      throw MPI.COMM_WORLD.raise("Finalize", e);
+    }
+    ended = true;
+    current = null;
+  }
+
+  /** Ends the job. Where ranks are threads it returns, with an exception to throw. */
+  MPIException abort(int status, String cause) {
+    TuttiException end = job.abort(status, "rank " + job.world().rank() + ": " + cause);
+    return new MPIException(MPI.ERR_PROC_ABORTED, String.valueOf(end.getMessage()), end);
+  }
+
+  private static MPIException absent(String call) {
+    return new MPIException(
+        MPI.ERR_OTHER,
+        call + (ended ? " was called after MPI.Finalize" : " was called before MPI.Init"));
+  }
+}
