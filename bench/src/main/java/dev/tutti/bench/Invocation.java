@@ -1,0 +1,100 @@
+package dev.tutti.bench;
+
+import dev.tutti.Type;
+import dev.tutti.os.Host;
+import dev.tutti.settings.Settings;
+import java.util.List;
+import java.util.Optional;
+
+/** What a user typed after {@code tutti bench}, the launcher's options aside. */
+public record Invocation(
+    String name,
+    String format,
+    String buffers,
+    Optional<String> type,
+    Optional<String> sizes,
+    List<SuiteFlag> suiteFlags) {
+
+  /** Beyond any cache. With a block for each rank, this is the most for all blocks together. */
+  private static final long LAST_BYTES = 64 << 20;
+
+  private static final long FIRST_BYTES = 8;
+  private static final long OSU_LAST_PAIR_BYTES = 4 << 20;
+  private static final long OSU_LAST_COLLECTIVE_BYTES = 1 << 20;
+
+  /**
+   * The arguments of {@link BenchRank} for a job.
+   *
+   * @throws IllegalArgumentException with the cause, if the job could not carry this out
+   */
+  public List<String> rankArguments(int ranks, Settings settings) {
+    return resolve(ranks, settings, new Room(Host.memory(), settings.sharedHeapBytes())).encode();
+  }
+
+  Experiment resolve(int ranks, Settings settings, Room room) {
+    Benchmark benchmark = Benchmark.named(name);
+    Format layout = Format.named(format);
+    checkFits(benchmark, layout, ranks);
+    SuiteFlags flags = new SuiteFlags(suiteFlags, layout);
+    Type element = flags.type(type).orElse(defaultType(benchmark, layout));
+    Sizes.Range defaults =
+        layout == Format.NCCL ? flags.ncclSizes() : defaultSizes(benchmark, layout, element, ranks);
+    Optional<Sizes> given = flags.sizes(defaults, sizes);
+    Experiment experiment =
+        new Experiment(
+            benchmark,
+            ranks,
+            layout,
+            element,
+            Names.choose("--buffers", buffers, List.of(BufferKind.values())),
+            benchmark == Benchmark.BARRIER ? new Sizes.Listed(List.of(0L)) : given.orElse(defaults),
+            flags.iterations(),
+            flags.warmups(),
+            flags.window(benchmark),
+            flags.showsRanks(benchmark, layout),
+            flags.showsCheck() && benchmark != Benchmark.BARRIER);
+    if (experiment.loads().isEmpty()) {
+      throw new IllegalArgumentException(
+          "every size is less than one %s, which has %d bytes; give a larger size, or another --type"
+              .formatted(Names.of(element), element.bytes()));
+    }
+    if (given.isEmpty()) {
+      experiment = room.trim(experiment);
+    }
+    room.check(experiment);
+    for (Load load : experiment.loads()) {
+      var _ = Algorithms.chosen(experiment, load, settings);
+    }
+    return experiment;
+  }
+
+  private static void checkFits(Benchmark benchmark, Format format, int ranks) {
+    if (benchmark.isPair() && ranks != 2) {
+      throw new IllegalArgumentException(
+          benchmark.label() + " runs between exactly 2 ranks, not " + ranks);
+    }
+    if (format == Format.NCCL && (benchmark.isPair() || benchmark == Benchmark.BARRIER)) {
+      throw new IllegalArgumentException(
+          "nccl-tests has no " + benchmark.label() + " test; use --format table, osu or json");
+    }
+  }
+
+  private static Type defaultType(Benchmark benchmark, Format format) {
+    return switch (format) {
+      case NCCL -> Type.FLOAT;
+      case OSU -> benchmark.reduces() ? Type.FLOAT : Type.BYTE;
+      case TABLE, JSON -> benchmark.reduces() ? Type.DOUBLE : Type.BYTE;
+    };
+  }
+
+  private static Sizes.Range defaultSizes(
+      Benchmark benchmark, Format format, Type type, int ranks) {
+    if (format == Format.OSU) {
+      return Sizes.Range.doubling(
+          type.bytes(), benchmark.isPair() ? OSU_LAST_PAIR_BYTES : OSU_LAST_COLLECTIVE_BYTES);
+    }
+    // A window of the largest messages would take seconds.
+    long last = benchmark == Benchmark.BANDWIDTH ? OSU_LAST_PAIR_BYTES : LAST_BYTES;
+    return Sizes.Range.doubling(FIRST_BYTES, benchmark.hasBlocks() ? last / ranks : last);
+  }
+}

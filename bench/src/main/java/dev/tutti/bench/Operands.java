@@ -1,0 +1,111 @@
+package dev.tutti.bench;
+
+import dev.tutti.bench.Layout.Piece;
+
+/** One rank's buffers for one size: it fills the input, and judges the output. */
+final class Operands {
+  /** The checked call has other data than the timed ones, so that nothing stale can pass. */
+  private static final int TIMED_ROUND = 0;
+
+  private static final int CHECKED_ROUND = 1;
+
+  /** With every bit set, an element of any floating type is a NaN. */
+  private static final byte NAN_BYTE = -1;
+
+  /**
+   * What a check found on one rank.
+   *
+   * @param wrong how many elements were wrong
+   * @param index the first of them, which held the bits {@code got} and not {@code expected}
+   */
+  record Verdict(long wrong, long index, long got, long expected) {}
+
+  final Layout layout;
+  final Storage input;
+  final Storage output;
+  private final Samples samples;
+  private final int rank;
+
+  Operands(Experiment experiment, Load load, int rank, boolean inPlace) {
+    this.rank = rank;
+    this.layout = Layout.of(experiment.benchmark(), load, rank, experiment.ranks());
+    this.samples = new Samples(experiment.type(), experiment.ranks());
+    long inputs = layout.inputs();
+    long outputs = layout.outputs();
+    if (inPlace) {
+      Storage both =
+          Storage.allocate(experiment.buffers(), experiment.type(), Math.max(inputs, outputs));
+      input = both.part(layout.inPlaceOffset(), inputs);
+      output = both.part(layout.inPlaceOffset(), outputs);
+    } else {
+      input = Storage.allocate(experiment.buffers(), experiment.type(), inputs);
+      output = Storage.allocate(experiment.buffers(), experiment.type(), outputs);
+    }
+    refill();
+  }
+
+  /** Writes the input of the timed calls. */
+  void refill() {
+    fill(TIMED_ROUND);
+  }
+
+  /** Poisons the output, makes one call on new input, and compares every element. */
+  Verdict check(Runnable call, boolean exactSums) {
+    poison();
+    fill(CHECKED_ROUND);
+    call.run();
+    Verdict first = new Verdict(0, 0, 0, 0);
+    long wrong = 0;
+    long index = 0;
+    for (Piece piece : layout.pieces()) {
+      for (long i = 0; i < piece.count(); i++, index++) {
+        long got = output.get(index);
+        long expected = samples.bits(sum(piece, i));
+        if (got != expected && (exactSums || !isPlausible(got, piece, i)) && wrong++ == 0) {
+          first = new Verdict(1, index, got, expected);
+        }
+      }
+    }
+    return new Verdict(wrong, first.index(), first.got(), first.expected());
+  }
+
+  private void fill(int round) {
+    for (long i = 0, count = input.count(); i < count; i++) {
+      input.set(i, samples.bits(samples.units(round, rank, i)));
+    }
+  }
+
+  /** No integer is always wrong, so each gets the complement of its right value. */
+  private void poison() {
+    if (samples.isFloating()) {
+      output.view().fill(NAN_BYTE);
+      return;
+    }
+    long index = 0;
+    for (Piece piece : layout.pieces()) {
+      for (long i = 0; i < piece.count(); i++) {
+        output.set(index++, ~sum(piece, i));
+      }
+    }
+  }
+
+  private long sum(Piece piece, long i) {
+    long units = 0;
+    for (int from = piece.fromRank(); from < piece.toRank(); from++) {
+      units += samples.units(CHECKED_ROUND, from, piece.offset() + i);
+    }
+    return units;
+  }
+
+  private boolean isPlausible(long got, Piece piece, long i) {
+    int terms = piece.toRank() - piece.fromRank();
+    if (!samples.isFloating() || terms == 1) {
+      return false;
+    }
+    long magnitude = 0;
+    for (int from = piece.fromRank(); from < piece.toRank(); from++) {
+      magnitude += Math.abs(samples.units(CHECKED_ROUND, from, piece.offset() + i));
+    }
+    return samples.isPlausibleSum(got, sum(piece, i), magnitude, terms);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.tutti.bench;
+
+import java.io.PrintStream;
+import java.util.List;
+
+/** Prints the results of a sweep, row by row as they come. Only the root rank has one. */
+sealed interface Report permits TableReport, OsuReport, NcclReport, JsonReport {
+  /**
+   * The report in an experiment's format.
+   *
+   * @param pids the process of each rank
+   */
+  static Report of(Experiment experiment, boolean exactSums, List<Long> pids, PrintStream out) {
+    return switch (experiment.format()) {
+      case TABLE -> new TableReport(experiment, exactSums, out);
+      case OSU -> new OsuReport(experiment, exactSums, out);
+      case NCCL -> new NcclReport(experiment, exactSums, pids, out);
+      case JSON -> new JsonReport(experiment, exactSums, out);
+    };
+  }
+
+  void begin();
+
+  void add(Row row);
+
+  /** Only the last of the rows can hold a wrong result. */
+  void end(List<Row> rows);
+}

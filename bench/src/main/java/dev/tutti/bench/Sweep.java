@@ -1,0 +1,138 @@
+package dev.tutti.bench;
+
+import dev.tutti.Communicator;
+import dev.tutti.bench.Operands.Verdict;
+import dev.tutti.bench.Row.Result;
+import dev.tutti.settings.Settings;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One rank's way through an experiment: warm up, then time and check each size. */
+final class Sweep {
+  /** Larger calls take no further paths, and are too few in a second to warm anything. */
+  private static final long LARGEST_WARM_UP_BYTES = 2 << 20;
+
+  private static final int WARM_UP_SIZES = 6;
+
+  /**
+   * A path that is new throws compiled code away, so the first pass only shows the JIT them all.
+   */
+  private static final int WARM_UP_PASSES = 4;
+
+  private final Experiment experiment;
+  private final Settings settings;
+  private final Pace pace;
+  private final Communicator world;
+  private final Function<Operands, Runnable> calls;
+  private final Tally tally;
+
+  /** Whether the call is in place, for each result of a row. */
+  private final List<Boolean> placements;
+
+  Sweep(
+      Experiment experiment,
+      Settings settings,
+      Pace pace,
+      Communicator world,
+      Function<Operands, Runnable> calls) {
+    this.experiment = experiment;
+    this.settings = settings;
+    this.pace = pace;
+    this.world = world;
+    this.calls = calls;
+    this.tally = new Tally(world, experiment.buffers());
+    this.placements = experiment.format() == Format.NCCL ? List.of(false, true) : List.of(false);
+  }
+
+  /** Runs until the sizes end or a result is wrong, and returns what was wrong. Collective. */
+  Optional<String> run(PrintStream out) {
+    List<Long> pids = Arrays.stream(tally.all(ProcessHandle.current().pid())).boxed().toList();
+    Optional<Report> report =
+        world.rank() == Benchmark.ROOT
+            ? Optional.of(Report.of(experiment, settings.exactSums(), pids, out))
+            : Optional.empty();
+    report.ifPresent(Report::begin);
+    warmUp();
+    List<Row> rows = new ArrayList<>();
+    for (Load load : experiment.loads()) {
+      List<Result> results = placements.stream().map(inPlace -> measure(load, inPlace)).toList();
+      Row row = new Row(load, Algorithms.chosen(experiment, load, settings), results);
+      rows.add(row);
+      report.ifPresent(printer -> printer.add(row));
+      if (row.wrong() > 0) {
+        break;
+      }
+    }
+    report.ifPresent(printer -> printer.end(rows));
+    return rows.getLast().fault();
+  }
+
+  private void warmUp() {
+    List<Stopwatch> watches = new ArrayList<>();
+    for (Load load : warmUpLoads()) {
+      for (boolean inPlace : placements) {
+        Operands operands = new Operands(experiment, load, world.rank(), inPlace);
+        watches.add(
+            new Stopwatch(experiment, world, tally, operands, calls.apply(operands), inPlace));
+      }
+    }
+    Duration each = pace.firstWarmUp().dividedBy((long) WARM_UP_PASSES * watches.size());
+    for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
+      watches.forEach(watch -> watch.warmUp(each));
+    }
+  }
+
+  /** A few of the sweep's sizes, spread evenly over it. */
+  private List<Load> warmUpLoads() {
+    List<Load> loads =
+        experiment.loads().stream()
+            .map(
+                load ->
+                    load.bytes() > LARGEST_WARM_UP_BYTES
+                        ? experiment.load(LARGEST_WARM_UP_BYTES)
+                        : load)
+            .distinct()
+            .toList();
+    List<Load> picked = new ArrayList<>();
+    for (int i = 0; i < WARM_UP_SIZES; i++) {
+      picked.add(loads.get(i * (loads.size() - 1) / (WARM_UP_SIZES - 1)));
+    }
+    return picked.stream().distinct().toList();
+  }
+
+  /** The check comes last, so that it judges the compiled code that was timed. */
+  private Result measure(Load load, boolean inPlace) {
+    Operands operands = new Operands(experiment, load, world.rank(), inPlace);
+    Runnable call = calls.apply(operands);
+    Timing timing =
+        new Stopwatch(experiment, world, tally, operands, call, inPlace).measure(load, pace);
+    Verdict own = operands.check(call, settings.exactSums());
+    long[] wrong = tally.all(own.wrong());
+    long total = Arrays.stream(wrong).sum();
+    if (total == 0) {
+      return new Result(timing, 0, Optional.empty());
+    }
+    int rank = 0;
+    while (wrong[rank] == 0) {
+      rank++;
+    }
+    Samples samples = new Samples(experiment.type(), experiment.ranks());
+    String fault =
+        "%s of %d bytes%s gave a wrong result: element %d on rank %d is %s, but should be %s; wrong elements on all ranks: %d"
+            .formatted(
+                experiment.benchmark().label(),
+                load.bytes(),
+                inPlace ? " in place" : "",
+                tally.all(own.index())[rank],
+                rank,
+                samples.text(tally.all(own.got())[rank]),
+                samples.text(tally.all(own.expected())[rank]),
+                total);
+    return new Result(timing, total, Optional.of(fault));
+  }
+}
