@@ -1,7 +1,13 @@
 package dev.tutti.settings;
 
+import dev.tutti.TuttiException;
+import dev.tutti.TuttiException.Reason;
 import dev.tutti.os.Host;
 import dev.tutti.schedule.choice.Rules;
+import dev.tutti.schedule.choice.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The values of all settings for one job.
@@ -11,8 +17,100 @@ import dev.tutti.schedule.choice.Rules;
  * @param sharedHeapBytes the most that a JVM's library buffers may take
  */
 public record Settings(boolean exactSums, Rules rules, long sharedHeapBytes) {
+  /** The one variable with our prefix that is no setting: it tells a rank of its launcher. */
+  public static final String LAUNCHER_VARIABLE = "TUTTI_LAUNCHER";
+
+  private static final String AUTO = "auto";
+
+  /** Every rank maps every heap of its host, so this bounds the address space that a job takes. */
+  private static final long MAX_AUTO_HEAP_BYTES = 32L << 30;
+
+  /** Two such heaps, with their reserves, still fit well in 47 bits of address space. */
+  private static final long MAX_HEAP_BYTES = 4096L << 30;
+
   /** The settings that this process's {@code TUTTI_*} variables give. */
   public static Settings fromEnvironment() {
-    return new Settings(true, Rules.DEFAULT, Math.min(Host.memory() / 2, 32L << 30));
+    return of(System.getenv());
+  }
+
+  /**
+   * The settings that some environment variables give. An empty one counts as not set.
+   *
+   * @throws TuttiException if a name that starts with {@code TUTTI_}, or a value, is wrong
+   */
+  public static Settings of(Map<String, String> variables) {
+    checkNames(variables);
+    boolean exactSums = true;
+    Rules rules = Rules.DEFAULT;
+    long heapBytes = 0;
+    for (Setting setting : Setting.values()) {
+      String given = variables.getOrDefault(setting.variable(), "");
+      String value = given.isEmpty() ? setting.defaultValue() : given;
+      try {
+        switch (setting) {
+          case SUM -> exactSums = oneOf(setting, value).equals("exact");
+          case ALGORITHM -> rules = value.equals(AUTO) ? Rules.DEFAULT : Rules.parse(value);
+          case TRANSPORT -> checkTransports(value);
+          case SHARED_HEAP -> heapBytes = heapBytes(value);
+        }
+      } catch (IllegalArgumentException e) {
+        throw new TuttiException(
+            Reason.SETTING, setting.flag() + " (" + setting.variable() + "): " + e.getMessage());
+      }
+    }
+    return new Settings(exactSums, rules, heapBytes);
+  }
+
+  private static void checkNames(Map<String, String> variables) {
+    List<String> known = new ArrayList<>();
+    for (Setting setting : Setting.values()) {
+      known.add(setting.variable());
+    }
+    for (String name : variables.keySet()) {
+      if (name.startsWith(Setting.VARIABLE_PREFIX)
+          && !known.contains(name)
+          && !name.equals(LAUNCHER_VARIABLE)) {
+        throw new TuttiException(
+            Reason.SETTING, "the variable " + name + " is not a setting" + advice(name, known));
+      }
+    }
+  }
+
+  private static void checkTransports(String list) {
+    for (String name : list.split(",", -1)) {
+      if (name.equals("tcp") || name.equals("ucx")) {
+        throw new IllegalArgumentException(
+            name + " is not available: this version runs on one host, over shm");
+      }
+      oneOf(Setting.TRANSPORT, name);
+    }
+  }
+
+  private static long heapBytes(String value) {
+    if (value.equals(AUTO)) {
+      return Math.min(Host.memory() / 2, MAX_AUTO_HEAP_BYTES);
+    }
+    long bytes = Sizes.parse(value);
+    if (bytes > MAX_HEAP_BYTES) {
+      throw new IllegalArgumentException(
+          value + " is too large: the limit is " + (MAX_HEAP_BYTES >> 30) + "G");
+    }
+    return bytes;
+  }
+
+  private static String oneOf(Setting setting, String value) {
+    List<String> choices = List.of(setting.type().split("\\|", -1));
+    if (!choices.contains(value)) {
+      throw new IllegalArgumentException("\"" + value + "\" is unknown" + advice(value, choices));
+    }
+    return value;
+  }
+
+  private static String advice(String wrong, List<String> choices) {
+    return Spelling.nearest(wrong, choices)
+            .map(name -> "; did you mean \"" + name + "\"?")
+            .orElse(".")
+        + " The choices are: "
+        + String.join(", ", choices);
   }
 }

@@ -26,7 +26,7 @@ public final class Startup {
    * Joins the job that this process was launched for. With no launcher, it is a job of one rank.
    */
   public static Job join() {
-    return join(ThreadJob.alone(), Settings.fromEnvironment());
+    return join(ProcessBootstrap.fromEnvironment(), Settings.fromEnvironment());
   }
 
   /** Returns once every rank has joined. */

@@ -1,0 +1,13 @@
+package dev.tutti.cli;
+
+import dev.tutti.cli.launch.ClassPath;
+import picocli.CommandLine.Command;
+
+/** {@code tutti classpath}. */
+@Command(name = "classpath", description = "Print the class path that javac needs for a program.")
+final class ClasspathCommand implements Runnable {
+  @Override
+  public void run() {
+    System.out.println(ClassPath.join(ClassPath.library()));
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tutti.cli;
+
+import dev.tutti.cli.launch.BadInputException;
+import dev.tutti.cli.launch.LaunchOptions;
+import dev.tutti.cli.launch.Launcher;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code tutti run}: each of its forms is short for the arguments of a {@code java} command. */
+@Command(
+    name = "run",
+    description = "Run a Java program on several ranks.",
+    sortOptions = false,
+    customSynopsis = {
+      "tutti run [OPTIONS] Main.java [ARGS...]",
+      "       tutti run [OPTIONS] -cp PATH Main [ARGS...]",
+      "       tutti run [OPTIONS] -jar app.jar [ARGS...]",
+      "       tutti run [OPTIONS] java JVM-ARGS... Main [ARGS...]"
+    })
+final class RunCommand implements Callable<Integer> {
+  @Mixin private LaunchOptions options = new LaunchOptions();
+
+  @Option(
+      names = {"-cp", "-classpath", "--class-path"},
+      paramLabel = "PATH",
+      description = "Where the program's classes are. Tutti's own are added.")
+  private @Nullable String classPath;
+
+  /** A switch, so that the jar is the first positional word, at which parsing stops. */
+  @Option(names = "-jar", description = "The program is a jar that names its main class.")
+  private boolean jar;
+
+  @Parameters(hidden = true)
+  private List<String> words = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    return Launcher.runJava(options, javaArguments());
+  }
+
+  private List<String> javaArguments() {
+    String first = words.isEmpty() ? "" : words.getFirst();
+    List<String> arguments = new ArrayList<>();
+    if (classPath != null) {
+      arguments.addAll(List.of("-cp", classPath));
+    }
+    if (jar) {
+      arguments.add("-jar");
+    } else if (first.equals("java")) {
+      arguments.addAll(words.subList(1, words.size()));
+      return arguments;
+    } else if (classPath == null && !first.endsWith(".java")) {
+      throw new BadInputException(
+          (first.isEmpty() ? "no program was given" : "cannot tell how to run " + first)
+              + ": write Main.java, -cp PATH Main, -jar app.jar, or java JVM-ARGS... Main");
+    }
+    arguments.addAll(words);
+    return arguments;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.tutti.cli.launch;
+
+import java.io.IOException;
+import java.util.Map;
+
+/**
+ * Why a job ends before all its ranks have finished.
+ *
+ * @param status the launcher's exit status
+ * @param cause the line to show
+ */
+record Ending(int status, String cause) {
+  /** A process that a signal ended has this status plus the signal's number. */
+  private static final int SIGNALLED = 128;
+
+  private static final int SIGINT = 2;
+  private static final int SIGPIPE = 13;
+
+  private static final Map<Integer, String> SIGNALS =
+      Map.of(
+          1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9,
+          "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
+
+  /** The JVM, which is already exiting, puts the true signal in the status. */
+  static final Ending INTERRUPTED =
+      new Ending(SIGNALLED + SIGINT, "the job was interrupted by a signal");
+
+  static Ending failed(int rank, int status) {
+    String signal = SIGNALS.get(status - SIGNALLED);
+    return new Ending(
+        status,
+        signal == null
+            ? "rank " + rank + " exited with status " + status
+            : "rank " + rank + " was killed by " + signal + " (status " + status + ")");
+  }
+
+  static Ending neverJoined(int rank) {
+    return new Ending(1, "rank " + rank + " exited without joining, while others waited for it");
+  }
+
+  /** Ends as any program does whose reader has gone. */
+  static Ending outputLost(IOException e) {
+    return new Ending(SIGNALLED + SIGPIPE, "cannot write the job's output: " + e.getMessage());
+  }
+
+  static Ending launcherFailed(IOException e) {
+    return new Ending(1, "the launcher failed: " + e.getMessage());
+  }
+}

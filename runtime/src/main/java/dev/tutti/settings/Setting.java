@@ -1,0 +1,61 @@
+package dev.tutti.settings;
+
+import java.util.Locale;
+
+/** The table of settings. The flags, the variables and docs/settings.md all come from it. */
+public enum Setting {
+  SUM(
+      "exact|fast",
+      "exact",
+      "Round floating-point sums once, or add them in the algorithm's order."),
+  ALGORITHM(
+      "COLLECTIVE=NAME,...",
+      "auto",
+      "Force algorithms, as in allreduce=ring. The command tutti algorithms lists them."),
+  TRANSPORT("auto|shm", "auto", "How messages travel between ranks."),
+  SHARED_HEAP(
+      "SIZE",
+      "auto",
+      "The most shared memory that one JVM's buffers may take. With auto, half the host's memory,"
+          + " up to 32G.");
+
+  static final String VARIABLE_PREFIX = "TUTTI_";
+
+  private final String type;
+  private final String defaultValue;
+  private final String help;
+
+  Setting(String type, String defaultValue, String help) {
+    this.type = type;
+    this.defaultValue = defaultValue;
+    this.help = help;
+  }
+
+  /** Such as {@code --shared-heap}. */
+  public String flag() {
+    return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Such as {@code TUTTI_SHARED_HEAP}. */
+  public String variable() {
+    return VARIABLE_PREFIX.concat(name());
+  }
+
+  /** The values that it takes, as a usage message shows them. */
+  public String type() {
+    return type;
+  }
+
+  /** Whether the value is a list with commas, which a repeated flag adds to. */
+  public boolean isList() {
+    return type.endsWith(",...");
+  }
+
+  public String defaultValue() {
+    return defaultValue;
+  }
+
+  public String help() {
+    return help;
+  }
+}
