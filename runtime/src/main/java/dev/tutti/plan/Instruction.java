@@ -5,7 +5,7 @@ package dev.tutti.plan;
  * interpreter's dispatch is a jump on a number.
  */
 final class Instruction {
-  /** Starts to send {@link #from} to {@link #peer}. */
+  /** Starts to send {@link #from} to {@link #peer}; if that is private, {@link #to} instead. */
   static final int SEND = 0;
 
   /** Receives from {@link #peer} into {@link #to}. */
@@ -24,7 +24,10 @@ final class Instruction {
    */
   static final int REPEAT = 5;
 
-  static final int END = 6;
+  /** Copies {@link #from} to {@link #to} if it is private, so that several peers read one copy. */
+  static final int STAGE = 6;
+
+  static final int END = 7;
 
   /** Where data lies: at an offset in a buffer, or in the next message from a peer. */
   record Place(int buffer, long offset) {

@@ -10,7 +10,11 @@ import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
 import dev.tutti.schedule.Step;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Turns an algorithm's schedule into a {@link Plan}. */
 final class PlanCompiler {
@@ -59,20 +63,22 @@ final class PlanCompiler {
     Schedule schedule =
         shape.overlap == Span.APART ? apart : InPlace.adapt(apart, shape.overlap / shape.width);
     Temporaries temporaries = new Temporaries(schedule, shape.width);
-    scratchBytes = Math.max(scratchBytes, temporaries.scratchBytes());
     for (List<Step> round : schedule.rounds()) {
       addRound(round, temporaries);
     }
+    scratchBytes = Math.max(scratchBytes, temporaries.scratchBytes());
   }
 
   private void addRound(List<Step> round, Temporaries temporaries) {
     int sends = 0;
-    boolean sourcesStay = shape.overlap == Span.APART;
+    Map<Region, Place> staged = stage(round, temporaries);
+    boolean sourcesStay = shape.overlap == Span.APART && staged.isEmpty();
     for (Step step : round) {
       if (step instanceof Step.Send(int peer, Region from)) {
         Instruction send = emit(Instruction.SEND, from.count());
         send.peer = peer;
         send.from = temporaries.place(from);
+        send.to = staged.getOrDefault(from, send.from);
         sends++;
         sourcesStay &= from.buffer() == Region.INPUT;
       }
@@ -97,6 +103,30 @@ final class PlanCompiler {
       // Nothing will overwrite a separate input, so its sends may finish during the next round.
       emit(Instruction.AWAIT_SENDS, 0).number = sourcesStay ? sends : 0;
     }
+  }
+
+  /** Gives a place in shared memory to each part of a user's buffer that goes to several peers. */
+  private Map<Region, Place> stage(List<Step> round, Temporaries temporaries) {
+    Set<Region> sent = new HashSet<>();
+    Map<Region, Place> staged = new HashMap<>();
+    for (Step step : round) {
+      if (step instanceof Step.Send(int _, Region from)
+          && isWorthStaging(from)
+          && !sent.add(from)
+          && !staged.containsKey(from)) {
+        Instruction stage = emit(Instruction.STAGE, from.count());
+        stage.from = temporaries.place(from);
+        stage.to = temporaries.reserve(from.count());
+        staged.put(from, stage.to);
+      }
+    }
+    return staged;
+  }
+
+  /** Shorter messages are copied for each peer anyway, and longer ones would leave the cache. */
+  private boolean isWorthStaging(Region from) {
+    long bytes = from.count() * shape.width;
+    return !from.isTemporary() && bytes > MIN_PIECE_BYTES && bytes <= SLICE_BUDGET / 2;
   }
 
   private void addReduce(Step.Reduce step, Temporaries temporaries) {

@@ -131,6 +131,7 @@ public final class Run extends Operation {
             case Instruction.SEND -> send(next);
             case Instruction.RECEIVE -> receive(next);
             case Instruction.COPY -> copy(next);
+            case Instruction.STAGE -> span(next.from).isShared() || copy(next);
             case Instruction.REDUCE -> reduce(next);
             case Instruction.AWAIT_SENDS -> awaitSends(next.number);
             case Instruction.REPEAT -> repeat(next);
@@ -177,10 +178,11 @@ public final class Run extends Operation {
   private boolean send(Instruction step) {
     Peer to = peer(step.peer);
     long toChannel = group.collectiveChannel(step.peer);
-    Span from = span(step.from);
-    if (!to.trySend(toChannel, call, signature, from, offset(step.from), step.bytes)) {
+    Place place = span(step.from).isShared() ? step.from : step.to;
+    Span from = span(place);
+    if (!to.trySend(toChannel, call, signature, from, offset(place), step.bytes)) {
       Send send = outbox.add();
-      send.data().bindPart(from, offset(step.from), step.bytes);
+      send.data().bindPart(from, offset(place), step.bytes);
       send.start(to, toChannel, call, signature, plan().delivery);
     }
     return true;

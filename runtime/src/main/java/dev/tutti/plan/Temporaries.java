@@ -34,11 +34,17 @@ final class Temporaries {
     schedule.rounds().forEach(round -> fuse(round, uses));
     for (int buffer = Region.FIRST_TEMPORARY; buffer < offsets.length; buffer++) {
       if (!fusedSenders.containsKey(buffer)) {
-        long bytes = schedule.temporaries().get(buffer - Region.FIRST_TEMPORARY) * width;
-        offsets[buffer] = scratchBytes;
-        scratchBytes += Math.ceilDiv(bytes, CACHE_LINE) * CACHE_LINE;
+        long count = schedule.temporaries().get(buffer - Region.FIRST_TEMPORARY);
+        offsets[buffer] = reserve(count).offset();
       }
     }
+  }
+
+  /** More room in the scratch block. */
+  Place reserve(long count) {
+    Place place = new Place(Place.SCRATCH, scratchBytes);
+    scratchBytes += Math.ceilDiv(count * width, CACHE_LINE) * CACHE_LINE;
+    return place;
   }
 
   long scratchBytes() {
