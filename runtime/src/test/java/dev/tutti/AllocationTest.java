@@ -56,7 +56,8 @@ class AllocationTest {
               };
           assertThat(warmedBytes(world, collectives, 0, deadline)).isZero();
           long statuses = ROUNDS * STATUS_BYTES;
-          assertThat(warmedBytes(world, pingPong, statuses, deadline)).isLessThanOrEqualTo(statuses);
+          assertThat(warmedBytes(world, pingPong, statuses, deadline))
+              .isLessThanOrEqualTo(statuses);
         });
   }
 

@@ -54,7 +54,8 @@ class CollectivesTest {
             for (long count : COUNTS) {
               for (int mix = 0; mix < MIXES; mix++) {
                 Memory memory = Memory.of(world.rank(), mix);
-                new Trial(world, memory, count, mix % ranks, mix % 2 == 1, mix % 4 < 2).check(collective);
+                new Trial(world, memory, count, mix % ranks, mix % 2 == 1, mix % 4 < 2)
+                    .check(collective);
                 if (count < 2000) {
                   new Trial(world, memory, count, 0, mix % 2 == 0, mix % 4 >= 2).check(collective);
                 }
@@ -94,7 +95,8 @@ class CollectivesTest {
             world.scan(own, got, COMPOSE);
             assertThat(got).isEqualTo(maps(0, world.rank() + 1, 0, items));
             world.reduce(own, got, COMPOSE, 1);
-            assertThat(got).isEqualTo(maps(0, world.rank() == 1 ? ranks : world.rank() + 1, 0, items));
+            assertThat(got)
+                .isEqualTo(maps(0, world.rank() == 1 ? ranks : world.rank() + 1, 0, items));
             int block = items / ranks;
             long[] part = new long[2 * block];
             world.reduceScatter(own, part, COMPOSE);
@@ -157,8 +159,12 @@ class CollectivesTest {
           long[][] data = new long[400][];
           Arrays.setAll(data, i -> new long[] {i, world.rank()});
           Request.awaitAll(
-              Arrays.stream(data).map(d -> world.nonblocking().allReduce(d, Op.SUM)).toList().reversed());
-          IntStream.range(0, data.length).forEach(i -> assertThat(data[i]).containsExactly(4L * i, 6));
+              Arrays.stream(data)
+                  .map(d -> world.nonblocking().allReduce(d, Op.SUM))
+                  .toList()
+                  .reversed());
+          IntStream.range(0, data.length)
+              .forEach(i -> assertThat(data[i]).containsExactly(4L * i, 6));
         });
   }
 }
