@@ -1,111 +1,63 @@
 package dev.tutti.schedule.algorithm;
 
-import static dev.tutti.schedule.Collective.ALLGATHER;
-import static dev.tutti.schedule.Collective.ALLGATHERV;
-import static dev.tutti.schedule.Collective.ALLREDUCE;
-import static dev.tutti.schedule.Collective.ALLTOALL;
-import static dev.tutti.schedule.Collective.ALLTOALLV;
-import static dev.tutti.schedule.Collective.BARRIER;
-import static dev.tutti.schedule.Collective.BROADCAST;
-import static dev.tutti.schedule.Collective.EXSCAN;
-import static dev.tutti.schedule.Collective.GATHER;
-import static dev.tutti.schedule.Collective.GATHERV;
-import static dev.tutti.schedule.Collective.REDUCE;
-import static dev.tutti.schedule.Collective.REDUCE_SCATTER;
-import static dev.tutti.schedule.Collective.REDUCE_SCATTERV;
-import static dev.tutti.schedule.Collective.SCAN;
-import static dev.tutti.schedule.Collective.SCATTER;
-import static dev.tutti.schedule.Collective.SCATTERV;
 import static dev.tutti.schedule.Order.ALL_AT_ONCE;
+import static dev.tutti.schedule.Order.ANY;
+import static dev.tutti.schedule.Order.BY_RANK;
 
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.Collective;
 import dev.tutti.schedule.Order;
 import dev.tutti.schedule.Steps;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** Every algorithm, one line each. The verifier proves whatever is listed here. */
+/**
+ * Every algorithm. The verifier proves whatever is listed here. A list is built only when it is
+ * asked for, so a rank loads no algorithm of a collective that it never calls.
+ */
 public final class Catalog {
-  private Catalog() {}
+  private static final String DIRECT = "each block goes straight to its rank; 1 round";
+  private static final String OWN_PART = "each rank reduces its own part of every input; ";
+
+  private final Collective collective;
+  private final List<Algorithm> algorithms = new ArrayList<>();
+
+  private Catalog(Collective collective) {
+    this.collective = collective;
+  }
 
   /** The algorithms of one collective. */
   public static List<Algorithm> of(Collective collective) {
-    return switch (collective) {
-      case BARRIER -> List.of(moving(BARRIER, "direct", Direct::barrier));
-      case BROADCAST -> List.of(moving(BROADCAST, "direct", Direct::broadcast));
-      case REDUCE ->
-          List.of(
-              new Algorithm(
-                  REDUCE,
-                  "direct",
-                  "each rank reduces its own part of every input",
-                  ALL_AT_ONCE,
-                  true,
-                  DirectReduction::reduce));
-      case ALLREDUCE ->
-          List.of(
-              new Algorithm(
-                  ALLREDUCE,
-                  "direct",
-                  "each rank reduces its own part of every input",
-                  ALL_AT_ONCE,
-                  true,
-                  DirectReduction::allreduce),
-              new Algorithm(
-                  ALLREDUCE,
-                  "one-shot",
-                  "each rank reads all the inputs that it needs",
-                  ALL_AT_ONCE,
-                  false,
-                  OneShot::allreduce));
-      case REDUCE_SCATTER ->
-          List.of(
-              new Algorithm(
-                  REDUCE_SCATTER,
-                  "direct",
-                  "each rank reduces its own part of every input",
-                  ALL_AT_ONCE,
-                  false,
-                  DirectReduction::reduceScatter));
-      case REDUCE_SCATTERV ->
-          List.of(
-              new Algorithm(
-                  REDUCE_SCATTERV,
-                  "direct",
-                  "each rank reduces its own part of every input",
-                  ALL_AT_ONCE,
-                  false,
-                  DirectReduction::reduceScatter));
+    Catalog catalog = new Catalog(collective);
+    switch (collective) {
+      case BARRIER -> catalog.barrier();
+      case BROADCAST -> catalog.broadcast();
+      case REDUCE -> catalog.reduce();
+      case ALLREDUCE -> catalog.allreduce();
+      case REDUCE_SCATTER, REDUCE_SCATTERV -> catalog.reduceScatter();
       case SCAN ->
-          List.of(
-              new Algorithm(
-                  SCAN,
-                  "one-shot",
-                  "each rank reads all the inputs that it needs",
-                  ALL_AT_ONCE,
-                  false,
-                  OneShot::scan));
+          catalog.scan(
+              OneShot::scan,
+              DirectScan::scan,
+              BruckScan::scan,
+              RecursiveDoubling::scan,
+              Chain::scan);
       case EXSCAN ->
-          List.of(
-              new Algorithm(
-                  EXSCAN,
-                  "one-shot",
-                  "each rank reads all the inputs that it needs",
-                  ALL_AT_ONCE,
-                  false,
-                  OneShot::exscan));
-      case GATHER -> List.of(moving(GATHER, "direct", Direct::gather));
-      case GATHERV -> List.of(moving(GATHERV, "direct", Direct::gather));
-      case SCATTER -> List.of(moving(SCATTER, "direct", Direct::scatter));
-      case SCATTERV -> List.of(moving(SCATTERV, "direct", Direct::scatter));
-      case ALLGATHER -> List.of(moving(ALLGATHER, "direct", Direct::allgather));
-      case ALLGATHERV -> List.of(moving(ALLGATHERV, "direct", Direct::allgather));
-      case ALLTOALL -> List.of(moving(ALLTOALL, "direct", Direct::alltoall));
-      case ALLTOALLV -> List.of(moving(ALLTOALLV, "direct", Direct::alltoall));
-    };
+          catalog.scan(
+              OneShot::exscan,
+              DirectScan::exscan,
+              BruckScan::exscan,
+              RecursiveDoubling::exscan,
+              Chain::exscan);
+      case GATHER, GATHERV -> catalog.gather();
+      case SCATTER, SCATTERV -> catalog.scatter();
+      case ALLGATHER, ALLGATHERV -> catalog.allgather();
+      case ALLTOALL, ALLTOALLV -> catalog.alltoall();
+    }
+    return List.copyOf(catalog.algorithms);
   }
 
   /** The collective's algorithm of that name. */
@@ -118,9 +70,118 @@ public final class Catalog {
     return Optional.empty();
   }
 
-  private static Algorithm moving(
-      Collective collective, String name, BiConsumer<Call, Steps> recipe) {
-    return new Algorithm(
-        collective, name, "one round, straight to each peer", Order.ANY, false, recipe);
+  private void barrier() {
+    moves("direct", Direct::barrier, "each rank signals every other; 1 round");
+    moves("dissemination", Dissemination::barrier, "signals at doubling distances; log P rounds");
+  }
+
+  private void broadcast() {
+    moves("direct", Direct::broadcast, "every rank reads from the root; 1 round");
+    moves("binomial", Binomial::broadcast, "down a binomial tree; log P rounds of n");
+    moves(
+        "scatter-allgather",
+        ScatterAllgather::broadcast,
+        "parts go down a tree, then round a ring; log P + P - 1 rounds, 2n in all");
+  }
+
+  private void reduce() {
+    splits("direct", ALL_AT_ONCE, DirectReduction::reduce, OWN_PART + "2 rounds, 2n in all");
+    reduces("one-shot", ALL_AT_ONCE, OneShot::reduce, "the root reads every input; 1 round, Pn");
+    reduces("binomial", BY_RANK, Binomial::reduce, "sums up a binomial tree; log P rounds of n");
+    reduces(
+        "binomial-gather",
+        ALL_AT_ONCE,
+        Binomial::gatherAndReduce,
+        "raw inputs go up a binomial tree; log P rounds, Pn in all");
+  }
+
+  private void allreduce() {
+    splits("direct", ALL_AT_ONCE, DirectReduction::allreduce, OWN_PART + "2 rounds, 2n in all");
+    reduces(
+        "one-shot", ALL_AT_ONCE, OneShot::allreduce, "each rank reads every input; 1 round, Pn");
+    splits("ring", ANY, Ring::allreduce, "parts go twice round a ring; 2(P - 1) rounds, 2n in all");
+    reduces(
+        "recursive-doubling",
+        BY_RANK,
+        RecursiveDoubling::allreduce,
+        "partners at doubling distances swap sums; log P rounds of n");
+    splits(
+        "rabenseifner",
+        BY_RANK,
+        Rabenseifner::allreduce,
+        "recursive halving, then doubling; 2 log P rounds, 2n in all");
+    reduces(
+        "bruck",
+        ALL_AT_ONCE,
+        BruckAllgather::allreduce,
+        "each rank gathers every raw input; log P rounds, Pn in all");
+  }
+
+  private void reduceScatter() {
+    reduces("direct", ALL_AT_ONCE, DirectReduction::reduceScatter, OWN_PART + "1 round");
+    reduces("ring", ANY, Ring::reduceScatter, "sums go round a ring; P - 1 rounds of one block");
+    reduces(
+        "bruck",
+        ALL_AT_ONCE,
+        BruckAlltoall::reduceScatter,
+        "raw blocks hop to their owners; log P rounds of P/2 blocks");
+  }
+
+  private void scan(
+      BiConsumer<Call, Steps> oneShot,
+      BiConsumer<Call, Steps> direct,
+      BiConsumer<Call, Steps> bruck,
+      BiConsumer<Call, Steps> doubling,
+      BiConsumer<Call, Steps> chain) {
+    splits("direct", ALL_AT_ONCE, direct, OWN_PART + "2 rounds, 2n in all");
+    reduces("one-shot", ALL_AT_ONCE, oneShot, "each rank reads every lower input; 1 round, Pn");
+    reduces(
+        "recursive-doubling", BY_RANK, doubling, "prefixes double in length; log P rounds of n");
+    reduces("bruck", ALL_AT_ONCE, bruck, "each rank gathers lower inputs; log P rounds, Pn in all");
+    reduces(
+        "chain", BY_RANK, chain, "the prefix moves up rank by rank; P - 1 pipelined steps of n");
+  }
+
+  private void gather() {
+    moves("direct", Direct::gather, DIRECT);
+    if (collective == Collective.GATHER) {
+      moves("binomial", Binomial::gather, "up a binomial tree; log P rounds");
+    }
+  }
+
+  private void scatter() {
+    moves("direct", Direct::scatter, DIRECT);
+    if (collective == Collective.SCATTER) {
+      moves("binomial", Binomial::scatter, "down a binomial tree; log P rounds");
+    }
+  }
+
+  private void allgather() {
+    moves("direct", Direct::allgather, "each block goes straight to every rank; 1 round");
+    moves("ring", Ring::allgather, "blocks go round a ring; P - 1 rounds of one block");
+    moves("bruck", BruckAllgather::allgather, "each rank doubles what it holds; log P rounds");
+  }
+
+  private void alltoall() {
+    moves("direct", Direct::alltoall, DIRECT);
+    moves("pairwise", Pairwise::alltoall, "one peer at a time; P - 1 rounds of one block");
+    if (collective == Collective.ALLTOALL) {
+      moves(
+          "bruck",
+          BruckAlltoall::alltoall,
+          "blocks hop by powers of two; log P rounds of P/2 blocks");
+    }
+  }
+
+  private void moves(String name, BiConsumer<Call, Steps> recipe, String summary) {
+    reduces(name, ANY, recipe, summary);
+  }
+
+  private void reduces(String name, Order order, BiConsumer<Call, Steps> recipe, String summary) {
+    algorithms.add(new Algorithm(collective, name, summary, order, false, recipe));
+  }
+
+  private void splits(String name, Order order, BiConsumer<Call, Steps> recipe, String summary) {
+    algorithms.add(new Algorithm(collective, name, summary, order, true, recipe));
   }
 }

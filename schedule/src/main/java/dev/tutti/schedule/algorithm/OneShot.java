@@ -17,6 +17,18 @@ final class OneShot {
     steps.reduce(DirectReduction.collect(call, steps, _ -> call.input()), call.output());
   }
 
+  static void reduce(Call call, Steps steps) {
+    if (call.rank() != call.root()) {
+      steps.send(call.root(), call.input());
+      return;
+    }
+    List<Region> operands = new ArrayList<>();
+    for (int rank = 0; rank < call.size(); rank++) {
+      operands.add(rank == call.rank() ? call.input() : steps.receive(rank, call.input().count()));
+    }
+    steps.reduce(operands, call.output());
+  }
+
   static void scan(Call call, Steps steps) {
     List<Region> operands = lowerInputs(call, steps);
     operands.add(call.input());

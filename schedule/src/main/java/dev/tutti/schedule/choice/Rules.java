@@ -56,8 +56,7 @@ public record Rules(Map<Collective, Algorithm> forced) {
   public Algorithm choose(Situation situation) {
     Algorithm algorithm = forced.get(situation.collective());
     if (algorithm == null) {
-      List<Algorithm> all = Catalog.of(situation.collective());
-      return situation.ranks() == 2 || situation.bytes() <= 1024 ? all.getLast() : all.getFirst();
+      return Defaults.choose(situation);
     }
     if (!situation.isServedBy(algorithm)) {
       throw new IllegalArgumentException(refusal(algorithm, situation));

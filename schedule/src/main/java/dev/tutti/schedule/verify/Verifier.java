@@ -1,45 +1,101 @@
 package dev.tutti.schedule.verify;
 
 import dev.tutti.schedule.Algorithm;
-import dev.tutti.schedule.Blocks;
 import dev.tutti.schedule.Call;
-import dev.tutti.schedule.Step;
+import dev.tutti.schedule.InPlace;
+import dev.tutti.schedule.Schedule;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
-/** Checks that an algorithm's ranks receive as much as they send. Threads may share it. */
+/**
+ * Proves an algorithm by running all its ranks on symbols, over several roots, counts and layouts,
+ * with separate buffers and in place. In every case:
+ *
+ * <ul>
+ *   <li>each element of each output holds just the inputs that it should, once each, combined in
+ *       the {@link dev.tutti.schedule.Order} that the algorithm claims, and in an allreduce with
+ *       the same bracketing on all ranks;
+ *   <li>no rank leaves a barrier before all have entered;
+ *   <li>no step touches memory outside its rank's blocks, reads what was never written, writes an
+ *       input, writes what a send may still read, or overlaps its own source in part;
+ *   <li>every message meets a receive of its length, with no deadlock even if none is buffered.
+ * </ul>
+ *
+ * <p>It keeps no state, so threads may verify at the same time.
+ */
 public final class Verifier {
   private Verifier() {}
 
-  /** A fault in an algorithm. The message names the algorithm, the case and the fault. */
+  /** A fault in an algorithm. The message names the algorithm, case, rank, round and fault. */
   public static final class Flaw extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Flaw(String message) {
-      super(message);
+    private Flaw(String message, RuntimeException cause) {
+      super(message, cause);
     }
   }
 
   /**
-   * Checks an algorithm for 1 to {@code maxRanks} ranks, and returns the number of cases.
+   * Proves an algorithm for 1 to {@code maxRanks} ranks, and returns the number of cases.
    *
-   * @throws Flaw at the first fault
+   * @throws Flaw at the first fault, which is one with the fewest ranks
+   * @throws IllegalArgumentException if {@code maxRanks} is below 1
    */
   public static int verify(Algorithm algorithm, int maxRanks) {
+    if (maxRanks < 1) {
+      throw new IllegalArgumentException(
+          "the number of ranks to verify must be at least 1, but is " + maxRanks);
+    }
+    int cases = 0;
     for (int size = 1; size <= maxRanks; size++) {
-      long balance = 0;
-      for (int rank = 0; rank < size; rank++) {
-        Blocks blocks = Blocks.packed(size);
-        Call call = new Call(algorithm.collective(), rank, size, 0, blocks, blocks);
-        for (List<Step> round : algorithm.schedule(call).rounds()) {
-          for (Step step : round) {
-            balance += step instanceof Step.Send ? 1 : step instanceof Step.Receive ? -1 : 0;
-          }
-        }
-      }
-      if (balance != 0) {
-        throw new Flaw(algorithm.name() + " on " + size + " ranks: a message has no partner");
+      for (Case next : Case.all(algorithm.collective(), size)) {
+        cases += verify(algorithm, next);
       }
     }
-    return maxRanks;
+    return cases;
+  }
+
+  /** Tries separate buffers, then shared ones if any rank can share, and returns how many ran. */
+  private static int verify(Algorithm algorithm, Case subject) {
+    List<Call> calls = subject.calls();
+    String placement = "";
+    try {
+      List<Schedule> apart = calls.stream().map(call -> build(algorithm, call)).toList();
+      Trial.run(calls, algorithm.order(), apart, _ -> OptionalLong.empty());
+      List<OptionalLong> shifts = calls.stream().map(Contract::inPlaceShift).toList();
+      if (shifts.stream().allMatch(OptionalLong::isEmpty)) {
+        return 1;
+      }
+      placement = ", in place";
+      List<Schedule> adapted = new ArrayList<>(apart);
+      for (int rank = 0; rank < calls.size(); rank++) {
+        if (shifts.get(rank).isPresent()) {
+          adapted.set(rank, InPlace.adapt(apart.get(rank), shifts.get(rank).getAsLong()));
+        }
+      }
+      Trial.run(calls, algorithm.order(), adapted, call -> shifts.get(call.rank()));
+      return 2;
+    } catch (Fault fault) {
+      throw new Flaw(
+          "%s=%s on %d %s, %s%s: %s"
+              .formatted(
+                  algorithm.collective().label(),
+                  algorithm.name(),
+                  calls.size(),
+                  calls.size() == 1 ? "rank" : "ranks",
+                  subject.description(),
+                  placement,
+                  fault.getMessage()),
+          fault);
+    }
+  }
+
+  private static Schedule build(Algorithm algorithm, Call call) {
+    try {
+      return algorithm.schedule(call);
+    } catch (RuntimeException e) {
+      throw new Fault(call.rank(), e);
+    }
   }
 }
