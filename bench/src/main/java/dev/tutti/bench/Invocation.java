@@ -1,8 +1,6 @@
 package dev.tutti.bench;
 
 import dev.tutti.Type;
-import dev.tutti.os.Host;
-import dev.tutti.settings.Settings;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,11 +25,11 @@ public record Invocation(
    *
    * @throws IllegalArgumentException with the cause, if the job could not carry this out
    */
-  public List<String> rankArguments(int ranks, Settings settings) {
-    return resolve(ranks, settings, new Room(Host.memory(), settings.sharedHeapBytes())).encode();
+  public List<String> rankArguments(int ranks) {
+    return resolve(ranks, Room.ofThisHost()).encode();
   }
 
-  Experiment resolve(int ranks, Settings settings, Room room) {
+  Experiment resolve(int ranks, Room room) {
     Benchmark benchmark = Benchmark.named(name);
     Format layout = Format.named(format);
     checkFits(benchmark, layout, ranks);
@@ -62,9 +60,6 @@ public record Invocation(
       experiment = room.trim(experiment);
     }
     room.check(experiment);
-    for (Load load : experiment.loads()) {
-      var _ = Algorithms.chosen(experiment, load, settings);
-    }
     return experiment;
   }
 

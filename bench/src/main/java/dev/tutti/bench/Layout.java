@@ -27,6 +27,11 @@ record Layout(long inputs, List<Piece> pieces, long inPlaceOffset, List<Long> co
     return pieces.stream().mapToLong(Piece::count).sum();
   }
 
+  /** Of both buffers together. */
+  long elements() {
+    return inputs + outputs();
+  }
+
   static Layout of(Benchmark benchmark, Load load, int rank, int ranks) {
     long count = load.count();
     boolean isRoot = rank == ROOT;

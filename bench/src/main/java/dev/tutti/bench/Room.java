@@ -1,6 +1,9 @@
 package dev.tutti.bench;
 
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Comparator;
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -9,20 +12,42 @@ import java.util.Optional;
  * The memory that an experiment's buffers must fit in.
  *
  * @param hostBytes the memory that all ranks share
- * @param sharedHeapBytes the most that one rank's library buffers may take
  */
-record Room(long hostBytes, long sharedHeapBytes) {
+record Room(long hostBytes) {
   /** The rest is for the size before, which may not be freed yet, and for the library's own use. */
   private static final double USABLE_SHARE = 0.5;
 
   /** What every JVM allows. */
   private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
+  /** The library buffers of a rank besides its operands: tallies and replies, rounded up. */
+  private static final long OWN_BYTES = 1 << 20;
+
   private static final double MEBIBYTE = 1 << 20;
+
+  /** This machine's memory, or its container's. */
+  static Room ofThisHost() {
+    return new Room(
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize());
+  }
+
+  /** Throws if library buffers would spill into private memory, and so measure something else. */
+  static void checkSharedHeap(Experiment experiment, long heapBytes) {
+    Load largest = largest(experiment);
+    long most =
+        layouts(experiment, largest).stream().mapToLong(Layout::elements).max().orElseThrow()
+            * experiment.type().bytes();
+    if (experiment.buffers() == BufferKind.LIBRARY && most + OWN_BYTES > heapBytes) {
+      throw new IllegalArgumentException(
+          "size %s does not fit: a rank needs %s, and its shared heap has %s; raise --shared-heap"
+              .formatted(
+                  Sizes.text(largest.bytes()), text((double) (most + OWN_BYTES)), text((double) heapBytes)));
+    }
+  }
 
   /** Throws if the largest size does not fit. */
   void check(Experiment experiment) {
-    Load largest = experiment.loads().stream().max(Comparator.comparing(Load::bytes)).orElseThrow();
+    Load largest = largest(experiment);
     Optional<String> shortage = shortage(experiment, largest);
     if (shortage.isPresent()) {
       throw new IllegalArgumentException(
@@ -47,13 +72,9 @@ record Room(long hostBytes, long sharedHeapBytes) {
       return Optional.of("one buffer alone would exceed this host's " + text((double) hostBytes));
     }
     double total = 0;
-    long most = 0;
     long longest = 0;
-    for (int rank = 0; rank < ranks; rank++) {
-      Layout layout = Layout.of(benchmark, load, rank, ranks);
-      long bytes = (layout.inputs() + layout.outputs()) * width;
-      total += (double) bytes;
-      most = Math.max(most, bytes);
+    for (Layout layout : layouts(experiment, load)) {
+      total += (double) layout.elements() * width;
       longest = Math.max(longest, Math.max(layout.inputs(), layout.outputs()));
     }
     if (experiment.buffers() == BufferKind.ARRAYS && longest > LONGEST_ARRAY) {
@@ -64,12 +85,18 @@ record Room(long hostBytes, long sharedHeapBytes) {
       return Optional.of(
           "the buffers of %d ranks take %s, and may have half of this host's %s"
               .formatted(ranks, text(total), text((double) hostBytes)));
-    } else if (experiment.buffers() == BufferKind.LIBRARY && most > sharedHeapBytes) {
-      return Optional.of(
-          "a rank's buffers take %s, and the shared heap has %s; raise TUTTI_SHARED_HEAP"
-              .formatted(text((double) most), text((double) sharedHeapBytes)));
     }
     return Optional.empty();
+  }
+
+  private static Load largest(Experiment experiment) {
+    return experiment.loads().stream().max(Comparator.comparing(Load::bytes)).orElseThrow();
+  }
+
+  private static List<Layout> layouts(Experiment experiment, Load load) {
+    return IntStream.range(0, experiment.ranks())
+        .mapToObj(rank -> Layout.of(experiment.benchmark(), load, rank, experiment.ranks()))
+        .toList();
   }
 
   private static String text(double bytes) {

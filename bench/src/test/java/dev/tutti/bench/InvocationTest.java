@@ -100,7 +100,7 @@ class InvocationTest {
           allreduce --size 99999999999999999999G | fits no memory
           alltoall --size 1024T -np 1000         | one buffer alone
           allreduce --size 1G -np 8              | take 16,384 MiB, and may have half
-          allreduce --size 8:2G                  | size 2G does not fit: a rank's buffers take 4,096 MiB
+          allreduce --size 8:4G                  | size 4G does not fit
           bcast --size 2G --buffers arrays       | an array at most 2147483639
           allreduce --size 8 -m 8                | give the sizes in one way
           allreduce -b 8 -e 1G -i 8              | more than 65536 sizes

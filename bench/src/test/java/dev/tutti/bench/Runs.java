@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Turns command lines into experiments, and runs those on threads with no time to warm up. */
 final class Runs {
-  private static final Room ROOM = new Room(16L << 30, 2L << 30);
+  private static final Room ROOM = new Room(16L << 30);
   private static final Pace HURRIED = new Pace(Duration.ZERO, Duration.ZERO, Duration.ZERO);
 
   record Outcome(String output, Optional<String> fault) {}
@@ -50,7 +50,7 @@ final class Runs {
             Optional.ofNullable(options.get("--size")),
             arguments.suiteFlags());
     int ranks = Integer.parseInt(options.getOrDefault("-np", "2"));
-    return invocation.resolve(ranks, Settings.fromEnvironment(), ROOM);
+    return invocation.resolve(ranks, ROOM);
   }
 
   static Outcome run(String line) {
