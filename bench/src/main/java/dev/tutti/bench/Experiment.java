@@ -21,7 +21,7 @@ record Experiment(
     Format format,
     Type type,
     BufferKind buffers,
-    Sizes sizes,
+    SizeSeries sizes,
     OptionalInt iterations,
     OptionalInt warmups,
     int window,
@@ -66,7 +66,7 @@ record Experiment(
     return benchmark == Benchmark.BANDWIDTH ? window : 1;
   }
 
-  Experiment withSizes(Sizes others) {
+  Experiment withSizes(SizeSeries others) {
     return new Experiment(
         benchmark,
         ranks,
@@ -119,7 +119,7 @@ record Experiment(
         Format.valueOf(words.next()),
         Type.valueOf(words.next()),
         BufferKind.valueOf(words.next()),
-        Sizes.decode(words.next()),
+        SizeSeries.decode(words.next()),
         decodeCount(words.next()),
         decodeCount(words.next()),
         Integer.parseInt(words.next()),

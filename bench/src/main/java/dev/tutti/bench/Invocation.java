@@ -35,9 +35,9 @@ public record Invocation(
     checkFits(benchmark, layout, ranks);
     SuiteFlags flags = new SuiteFlags(suiteFlags, layout);
     Type element = flags.type(type).orElse(defaultType(benchmark, layout));
-    Sizes.Range defaults =
+    SizeSeries.Range defaults =
         layout == Format.NCCL ? flags.ncclSizes() : defaultSizes(benchmark, layout, element, ranks);
-    Optional<Sizes> given = flags.sizes(defaults, sizes);
+    Optional<SizeSeries> given = flags.sizes(defaults, sizes);
     Experiment experiment =
         new Experiment(
             benchmark,
@@ -45,7 +45,9 @@ public record Invocation(
             layout,
             element,
             Names.choose("--buffers", buffers, List.of(BufferKind.values())),
-            benchmark == Benchmark.BARRIER ? new Sizes.Listed(List.of(0L)) : given.orElse(defaults),
+            benchmark == Benchmark.BARRIER
+                ? new SizeSeries.Listed(List.of(0L))
+                : given.orElse(defaults),
             flags.iterations(),
             flags.warmups(),
             flags.window(benchmark),
@@ -82,14 +84,14 @@ public record Invocation(
     };
   }
 
-  private static Sizes.Range defaultSizes(
+  private static SizeSeries.Range defaultSizes(
       Benchmark benchmark, Format format, Type type, int ranks) {
     if (format == Format.OSU) {
-      return Sizes.Range.doubling(
+      return SizeSeries.Range.doubling(
           type.bytes(), benchmark.isPair() ? OSU_LAST_PAIR_BYTES : OSU_LAST_COLLECTIVE_BYTES);
     }
     // A window of the largest messages would take seconds.
     long last = benchmark == Benchmark.BANDWIDTH ? OSU_LAST_PAIR_BYTES : LAST_BYTES;
-    return Sizes.Range.doubling(FIRST_BYTES, benchmark.hasBlocks() ? last / ranks : last);
+    return SizeSeries.Range.doubling(FIRST_BYTES, benchmark.hasBlocks() ? last / ranks : last);
   }
 }

@@ -119,10 +119,10 @@ record NcclReport(Experiment experiment, boolean exactSums, List<Long> pids, Pri
 
   private String parameters() {
     List<Long> sizes = experiment.sizes().list();
-    Sizes.Range range =
-        experiment.sizes() instanceof Sizes.Range given
+    SizeSeries.Range range =
+        experiment.sizes() instanceof SizeSeries.Range given
             ? given
-            : Sizes.Range.doubling(Collections.min(sizes), Collections.max(sizes));
+            : SizeSeries.Range.doubling(Collections.min(sizes), Collections.max(sizes));
     Repeats repeats = Repeats.of(experiment, experiment.loads().getFirst());
     return String.format(
         Locale.ROOT,

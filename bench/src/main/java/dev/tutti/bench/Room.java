@@ -3,10 +3,10 @@ package dev.tutti.bench;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The memory that an experiment's buffers must fit in.
@@ -41,7 +41,9 @@ record Room(long hostBytes) {
       throw new IllegalArgumentException(
           "size %s does not fit: a rank needs %s, and its shared heap has %s; raise --shared-heap"
               .formatted(
-                  Sizes.text(largest.bytes()), text((double) (most + OWN_BYTES)), text((double) heapBytes)));
+                  SizeSeries.text(largest.bytes()),
+                  text((double) (most + OWN_BYTES)),
+                  text((double) heapBytes)));
     }
   }
 
@@ -51,7 +53,7 @@ record Room(long hostBytes) {
     Optional<String> shortage = shortage(experiment, largest);
     if (shortage.isPresent()) {
       throw new IllegalArgumentException(
-          "size " + Sizes.text(largest.bytes()) + " does not fit: " + shortage.get());
+          "size " + SizeSeries.text(largest.bytes()) + " does not fit: " + shortage.get());
     }
   }
 
@@ -61,7 +63,7 @@ record Room(long hostBytes) {
     List<Long> fitting =
         all.stream().filter(size -> shortage(experiment, experiment.load(size)).isEmpty()).toList();
     boolean unchanged = fitting.isEmpty() || fitting.equals(all);
-    return unchanged ? experiment : experiment.withSizes(new Sizes.Listed(fitting));
+    return unchanged ? experiment : experiment.withSizes(new SizeSeries.Listed(fitting));
   }
 
   private Optional<String> shortage(Experiment experiment, Load load) {

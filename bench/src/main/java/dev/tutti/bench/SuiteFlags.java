@@ -74,7 +74,7 @@ final class SuiteFlags {
   }
 
   /** The sizes, if any flag speaks of them. What they leave open comes from the defaults. */
-  Optional<Sizes> sizes(Sizes.Range defaults, Optional<String> sizeOption) {
+  Optional<SizeSeries> sizes(SizeSeries.Range defaults, Optional<String> sizeOption) {
     boolean stepped = has(Meaning.FACTOR) || has(Meaning.STEP);
     boolean nccl = stepped || has(Meaning.FIRST_SIZE) || has(Meaning.LAST_SIZE);
     if ((sizeOption.isPresent() ? 1 : 0) + (has(Meaning.OSU_SIZES) ? 1 : 0) + (nccl ? 1 : 0) > 1) {
@@ -86,17 +86,17 @@ final class SuiteFlags {
     }
     return flag(Meaning.OSU_SIZES)
         .map(flag -> osuSizes(flag.value(), defaults))
-        .or(() -> sizeOption.map(Sizes::parse));
+        .or(() -> sizeOption.map(SizeSeries::parse));
   }
 
   /** With no flags, this is nccl-tests' default: one size. */
-  Sizes.Range ncclSizes() {
+  SizeSeries.Range ncclSizes() {
     long factor = number(Meaning.FACTOR, 1, Integer.MAX_VALUE).orElse(1);
     long step = bytes(Meaning.STEP).orElse(NCCL_STEP_BYTES);
     if (factor == 1 && step == 0) {
       throw new IllegalArgumentException("-i is the step between sizes, and must be at least 1");
     }
-    return new Sizes.Range(
+    return new SizeSeries.Range(
         bytes(Meaning.FIRST_SIZE).orElse(NCCL_BYTES),
         bytes(Meaning.LAST_SIZE).orElse(NCCL_BYTES),
         factor,
@@ -171,13 +171,13 @@ final class SuiteFlags {
   }
 
   /** {@code [min:]max}, where either end may be left out. */
-  private static Sizes osuSizes(String text, Sizes.Range defaults) {
+  private static SizeSeries osuSizes(String text, SizeSeries.Range defaults) {
     int colon = text.indexOf(':');
     String first = text.substring(0, Math.max(0, colon));
     String last = text.substring(colon + 1);
-    return Sizes.Range.doubling(
-        first.isEmpty() ? defaults.first() : Sizes.bytes("-m", first),
-        last.isEmpty() ? defaults.last() : Sizes.bytes("-m", last));
+    return SizeSeries.Range.doubling(
+        first.isEmpty() ? defaults.first() : SizeSeries.bytes("-m", first),
+        last.isEmpty() ? defaults.last() : SizeSeries.bytes("-m", last));
   }
 
   private boolean has(Meaning meaning) {
@@ -189,7 +189,7 @@ final class SuiteFlags {
   }
 
   private Optional<Long> bytes(Meaning meaning) {
-    return flag(meaning).map(flag -> Sizes.bytes("-" + flag.letter(), flag.value()));
+    return flag(meaning).map(flag -> SizeSeries.bytes("-" + flag.letter(), flag.value()));
   }
 
   private OptionalInt number(Meaning meaning, int least, int most) {

@@ -28,7 +28,7 @@ record TableReport(Experiment experiment, boolean exactSums, PrintStream out) im
   public void add(Row row) {
     Timing timing = row.timing();
     line(
-        Sizes.text(row.load().bytes()),
+        SizeSeries.text(row.load().bytes()),
         figure(timing.micros() / experiment.messagesPerCall()),
         String.format(Locale.ROOT, "%.1f%%", 100 * timing.spread()),
         figure(timing.gigabytesPerSecond(experiment.bytesPerCall(row.load()))),

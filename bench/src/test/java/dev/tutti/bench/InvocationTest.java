@@ -35,7 +35,7 @@ class InvocationTest {
   void sizesAreReadAsEachSuiteReadsThem(String line, String sizes) {
     assertThat(
             experiment(line).loads().stream()
-                .map(load -> Sizes.text(load.bytes()))
+                .map(load -> SizeSeries.text(load.bytes()))
                 .collect(Collectors.joining(" ")))
         .isEqualTo(sizes);
   }
@@ -97,8 +97,8 @@ class InvocationTest {
           allreduce --size 1.5M                  | "1.5M" is not a size
           allreduce --size 1M:8                  | the first size, 1M, is above the last, 8
           allreduce --size 4                     | less than one double
-          allreduce --size 99999999999999999999G | fits no memory
-          alltoall --size 1024T -np 1000         | one buffer alone
+          allreduce --size 2000000G              | fits no memory
+          alltoall --size 1000000G -np 1000      | one buffer alone
           allreduce --size 1G -np 8              | take 16,384 MiB, and may have half
           allreduce --size 8:4G                  | size 4G does not fit
           bcast --size 2G --buffers arrays       | an array at most 2147483639

@@ -1,24 +1,20 @@
 package dev.tutti.bench;
 
-import java.math.BigInteger;
+import dev.tutti.settings.Sizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The sizes of a sweep, in bytes. */
-sealed interface Sizes {
+sealed interface SizeSeries {
   /** A pebibyte: beyond any memory, and small enough to multiply by a number of ranks. */
   long MOST_BYTES = 1L << 50;
 
   /** At a fraction of a second each, more sizes than this would take hours. */
   int MOST_SIZES = 65_536;
 
-  String UNITS = "KMGT";
-  Pattern SIZE = Pattern.compile("(\\d+)(?:([" + UNITS + "])I?)?B?");
+  String UNITS = "KMG";
 
   /** The sizes in the order that they run. */
   List<Long> list();
@@ -27,7 +23,7 @@ sealed interface Sizes {
   String encode();
 
   /** Sizes as the user gave them. */
-  record Listed(List<Long> list) implements Sizes {
+  record Listed(List<Long> list) implements SizeSeries {
     @Override
     public String encode() {
       return list.stream().map(String::valueOf).collect(Collectors.joining(","));
@@ -35,7 +31,7 @@ sealed interface Sizes {
   }
 
   /** Each size is the one before it times {@code factor}, plus {@code step}. */
-  record Range(long first, long last, long factor, long step) implements Sizes {
+  record Range(long first, long last, long factor, long step) implements SizeSeries {
     public Range {
       if (first > last) {
         throw new IllegalArgumentException(
@@ -71,7 +67,7 @@ sealed interface Sizes {
   }
 
   /** Reads {@code --size}: one size, a range that doubles, or a list of either. */
-  static Sizes parse(String text) {
+  static SizeSeries parse(String text) {
     String[] items = text.split(",", -1);
     if (items.length > 1) {
       return new Listed(Arrays.stream(items).flatMap(item -> parse(item).list().stream()).toList());
@@ -80,7 +76,7 @@ sealed interface Sizes {
     return Range.doubling(bytes("--size", ends[0]), bytes("--size", ends[ends.length - 1]));
   }
 
-  static Sizes decode(String text) {
+  static SizeSeries decode(String text) {
     if (!text.contains(":")) {
       return parse(text);
     }
@@ -88,20 +84,19 @@ sealed interface Sizes {
     return new Range(parts[0], parts[1], parts[2], parts[3]);
   }
 
-  /** Reads one size, which a flag gave. */
+  /** Reads one size, which a flag gave. As in nccl-tests, a B may follow it. */
   static long bytes(String flag, String text) {
-    Matcher size = SIZE.matcher(text.strip().toUpperCase(Locale.ROOT));
-    if (!size.matches()) {
-      throw new IllegalArgumentException(
-          "%s: \"%s\" is not a size; give bytes, such as 8, 16K, 64M or 1G".formatted(flag, text));
+    long bytes;
+    try {
+      bytes = Sizes.parse(text.replaceFirst("(?i)(?<=[\\dKMG])i?B$", ""));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(flag + ": " + e.getMessage(), e);
     }
-    int shift = size.group(2) == null ? 0 : 10 * (UNITS.indexOf(size.group(2)) + 1);
-    BigInteger bytes = new BigInteger(size.group(1)).shiftLeft(shift);
-    if (bytes.compareTo(BigInteger.valueOf(MOST_BYTES)) > 0) {
+    if (bytes > MOST_BYTES) {
       throw new IllegalArgumentException(
           "%s: %s fits no memory; the limit is %s".formatted(flag, text, text(MOST_BYTES)));
     }
-    return bytes.longValue();
+    return bytes;
   }
 
   /** A size in the largest unit that divides it. */
