@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * Each rank adds its input to the prefix from below, and passes it up. P - 1 steps, but only n
  * elements and n operations a rank, and the slices of a long vector follow each other up the chain.
- * Sanders and Träff compare it with trees in "Parallel prefix (scan) algorithms for MPI", 2006.
+ * See Sanders and Träff, "Parallel prefix (scan) algorithms for MPI", 2006.
  */
 final class Chain {
   private Chain() {}

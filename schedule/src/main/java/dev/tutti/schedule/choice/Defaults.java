@@ -7,7 +7,8 @@ import java.util.List;
 
 /**
  * The default choices, for ranks that share memory. There a message costs about 0.2 us, as much as
- * copying 2 KiB, and peers read large blocks in place. Sizes are {@link Situation#bytes}.
+ * copying 2 KiB, and peers read large blocks in place. The thresholds are estimates from those
+ * costs. Sizes are {@link Situation#bytes}.
  */
 final class Defaults {
   private static final int ANY_RANKS = Integer.MAX_VALUE;
