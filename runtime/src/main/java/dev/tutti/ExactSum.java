@@ -38,9 +38,7 @@ public final class ExactSum {
   /** Adds the elements from index {@code from} up to, but not including, {@code to}. */
   public void add(double[] terms, int from, int to) {
     checkRange(terms, "terms", from, to);
-    for (int i = from; i < to; i++) {
-      total.add(terms[i]);
-    }
+    total.add(terms, from, to);
   }
 
   /** Adds all the terms of another sum, which keeps its value. */
@@ -66,9 +64,7 @@ public final class ExactSum {
   public void dot(double[] a, double[] b, int from, int to) {
     checkRange(a, "a", from, to);
     checkRange(b, "b", from, to);
-    for (int i = from; i < to; i++) {
-      total.addProduct(a[i], b[i]);
-    }
+    total.addProducts(a, b, from, to);
   }
 
   /** Makes this an empty sum again. */

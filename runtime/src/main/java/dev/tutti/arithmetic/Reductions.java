@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * bit  0       set for a floating-point SUM or PROD under fast sums
  * </pre>
  */
+@SuppressWarnings("EnumOrdinal") // Codes never outlive a job, whose ranks all run one version.
 public final class Reductions {
   private static final int ELEMENT_SHIFT = 5;
   private static final int OPERATOR_SHIFT = 1;
@@ -47,8 +48,6 @@ public final class Reductions {
     return element + ", " + operator + ((code & FAST) != 0 ? " (fast)" : "");
   }
 
-  // Codes never outlive a job, whose ranks all run one version.
-  @SuppressWarnings("EnumOrdinal")
   private static int place(Element element, Operator operator, boolean exactSums) {
     return ((element.ordinal() + 1) << ELEMENT_SHIFT)
         | (operator.ordinal() << OPERATOR_SHIFT)
@@ -70,7 +69,7 @@ public final class Reductions {
     }
     int code = place(element, operator, exactSums || !rounds);
     Kernel scalar = scalarKernel(element, operator, exactSums);
-    Reduction reduction = new BuiltIn(element.width(), order, code, scalar);
+    Reduction reduction = new BuiltIn(element, operator, order, code, scalar);
     TABLE[place(element, operator, exactSums)] = reduction;
     return reduction;
   }
@@ -83,6 +82,7 @@ public final class Reductions {
       return new IntegerKernel(element.width(), element.isSigned(), operator);
     }
     if (operator == Operator.SUM && exactSums) {
+      Rounding.requireSubnormals();
       return new ExactKernel(element.format());
     }
     if (operator == Operator.PROD && element.isComplex()) {

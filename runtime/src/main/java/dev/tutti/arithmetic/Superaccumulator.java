@@ -19,7 +19,7 @@ public final class Superaccumulator {
   private static final long LIMB_MASK = (1L << LIMB_BITS) - 1;
 
   /** Products span 4196 bits, which leaves 91 for carries and one for the sign. */
-  private static final int LIMBS = 134;
+  static final int LIMBS = 134;
 
   private static final int NAN = LIMBS;
   private static final int POSITIVE_INFINITY = LIMBS + 1;
@@ -38,6 +38,9 @@ public final class Superaccumulator {
   /** A deposit changes a word by at most 2^52, so this many cannot overflow one. */
   private static final int DEPOSITS_BETWEEN_CARRIES = 2000;
 
+  /** Up to this many terms are added faster one by one. */
+  private static final int SHORT_TERMS = 32;
+
   private final long[] words = new long[WORDS];
   private int deposits;
 
@@ -53,6 +56,16 @@ public final class Superaccumulator {
     }
     long bits = Double.doubleToRawLongBits(term);
     deposit(significand(bits), scale(bits) + MIN_VALUE_BIT);
+  }
+
+  /** Adds a range of terms, which the caller has checked. */
+  public void add(double[] terms, int from, int to) {
+    provider(to - from).sum(terms, from, to, this);
+  }
+
+  /** Adds a range of true products, which the caller has checked. */
+  public void addProducts(double[] a, double[] b, int from, int to) {
+    provider(to - from).dot(a, b, from, to, this);
   }
 
   /** Adds all that another accumulator holds. It may be this one. */
@@ -122,6 +135,10 @@ public final class Superaccumulator {
   /** The total as {@link Rounding} rounds to odd, for a narrower format. */
   double roundToOdd() {
     return round(true);
+  }
+
+  private static Provider provider(int terms) {
+    return terms <= SHORT_TERMS ? ScalarProvider.INSTANCE : Provider.BEST;
   }
 
   private void addSpecial(double term) {

@@ -2,12 +2,14 @@ package dev.tutti.arithmetic;
 
 import dev.tutti.memory.Raw;
 import dev.tutti.schedule.Order;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** An operation that the user wrote. It only ever sees copies, never a peer's memory. */
 public record UserReduction(int width, boolean commutes, Function function) implements Reduction {
   static final int CODE = 0xFFF;
+
+  /** The user's code gets at most this much at a time, so that the copies stay in cache. */
+  private static final int STRIP_BYTES = 16 << 10;
 
   /** The user's code. */
   public interface Function {
@@ -27,16 +29,23 @@ public record UserReduction(int width, boolean commutes, Function function) impl
 
   @Override
   public void reduce(long[] operands, int n, long target, long elements) {
-    long bytes = elements * width;
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment left = arena.allocate(bytes, 64);
-      MemorySegment right = arena.allocate(bytes, 64);
-      Raw.copy(operands[n - 1], right.address(), bytes);
-      for (int i = n - 2; i >= 0; i--) {
-        Raw.copy(operands[i], left.address(), bytes);
-        function.combine(left, right, elements);
+    int strip = Math.max(1, STRIP_BYTES / width);
+    Copies copies = Copies.borrow((long) strip * width);
+    try {
+      for (long done = 0; done < elements; done += strip) {
+        long count = Math.min(strip, elements - done);
+        long at = done * width;
+        long bytes = count * width;
+        Copies.Pair pair = copies.pair(bytes);
+        MemorySegment.copy(Raw.ALL, operands[n - 1] + at, pair.right(), 0, bytes);
+        for (int i = n - 2; i >= 0; i--) {
+          MemorySegment.copy(Raw.ALL, operands[i] + at, pair.left(), 0, bytes);
+          function.combine(pair.left(), pair.right(), count);
+        }
+        MemorySegment.copy(pair.right(), 0, Raw.ALL, target + at, bytes);
       }
-      Raw.copy(right.address(), target, bytes);
+    } finally {
+      copies.giveBack();
     }
   }
 }

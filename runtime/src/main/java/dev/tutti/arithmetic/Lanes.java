@@ -1,0 +1,24 @@
+package dev.tutti.arithmetic;
+
+import java.nio.ByteOrder;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/** The shapes of this processor's vectors, as constants for the JIT. */
+final class Lanes {
+  static final ByteOrder ORDER = ByteOrder.nativeOrder();
+  static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
+  static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
+  static final VectorSpecies<Long> LONGS = DOUBLES.withLanes(long.class);
+
+  /** As many floats as a vector has doubles. */
+  static final VectorSpecies<Float> HALF_FLOATS =
+      FLOATS.withShape(VectorShape.forBitSize(DOUBLES.vectorBitSize() / 2));
+
+  /** The size of a whole vector. */
+  static final int BYTES = DOUBLES.vectorByteSize();
+
+  private Lanes() {}
+}

@@ -1,0 +1,119 @@
+package dev.tutti.arithmetic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.ExactSum;
+import dev.tutti.TuttiException;
+import java.io.File;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What only a fresh JVM can show. */
+class ProviderTest {
+  private static final String VECTORS = "--add-modules=jdk.incubator.vector";
+  private static final int DEADLINE_SECONDS = 100;
+
+  @TempDir File folder;
+
+  private record Output(List<String> out, List<String> err) {}
+
+  @Test
+  void compiledVectorKernelsAllocateNothingAndMatchTheTwin() throws Exception {
+    Output scalar = run(Workout.class);
+    Output vector = run(Workout.class, VECTORS);
+    assertThat(vector.out()).isNotEmpty().isEqualTo(scalar.out());
+    assertThat(scalar.err()).singleElement().asString().contains(VECTORS);
+    assertThat(vector.err()).noneMatch(line -> line.contains("tutti"));
+  }
+
+  @Test
+  void shortVectorsLoadNoVectorClass() throws Exception {
+    assertThat(run(ShortSums.class, VECTORS, "-verbose:class").out())
+        .anyMatch(line -> line.contains(ExactKernel.class.getName()))
+        .noneMatch(line -> line.contains("jdk.incubator.vector."));
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  void refusesExactSumsOnAThreadThatFlushesToZero() throws Exception {
+    assertThat(run(Flushing.class).out())
+        .singleElement()
+        .asString()
+        .contains("flush subnormal numbers");
+  }
+
+  static final class ShortSums {
+    public static void main(String[] args) {
+      Path.VECTOR.reduce(
+          Reductions.of(Element.DOUBLE, Operator.SUM, true), 8, new long[3][8], 0, 0);
+      new ExactSum().add(new double[8]);
+    }
+  }
+
+  static final class Flushing {
+    /** Where glibc's 32-byte fenv_t keeps the SSE control register, and its flush-to-zero bit. */
+    private static final long MXCSR_OFFSET = 28;
+
+    private static final int FLUSH_TO_ZERO = 1 << 15;
+
+    public static void main(String[] args) throws Throwable {
+      MemorySegment environment = Arena.global().allocate(32, 4);
+      call("fegetenv", environment);
+      int control = environment.get(ValueLayout.JAVA_INT, MXCSR_OFFSET);
+      environment.set(ValueLayout.JAVA_INT, MXCSR_OFFSET, control | FLUSH_TO_ZERO);
+      call("fesetenv", environment);
+      try {
+        Reductions.of(Element.DOUBLE, Operator.SUM, true);
+      } catch (TuttiException e) {
+        System.out.println(e.getMessage());
+      }
+    }
+
+    @SuppressWarnings("restricted")
+    private static void call(String name, MemorySegment environment) throws Throwable {
+      Linker linker = Linker.nativeLinker();
+      linker
+          .downcallHandle(
+              linker.defaultLookup().findOrThrow(name),
+              FunctionDescriptor.ofVoid(ValueLayout.ADDRESS))
+          .invokeExact(environment);
+    }
+  }
+
+  private Output run(Class<?> main, String... options) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+    command.addAll(List.of(options));
+    command.addAll(
+        List.of(
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName()));
+    File out = new File(folder, "out");
+    File err = new File(folder, "err");
+    ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(out).redirectError(err);
+    // The JVM announces these on standard error.
+    builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+    Process process = builder.start();
+    try {
+      assertThat(process.waitFor(DEADLINE_SECONDS, TimeUnit.SECONDS)).as("%s ends", main).isTrue();
+    } finally {
+      process.destroyForcibly();
+    }
+    Output output = new Output(Files.readAllLines(out.toPath()), Files.readAllLines(err.toPath()));
+    assertThat(process.exitValue()).as("status after %s", output.err()).isZero();
+    return output;
+  }
+}
