@@ -99,6 +99,7 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   /** Ends the whole job, with the code as its exit status. */
+  @SuppressWarnings("DoNotCallSuggester") // Not returning is its purpose.
   public final void abort(int errorCode) {
     throw Session.current("abort").abort(errorCode, "abort was called with the code " + errorCode);
   }

@@ -4,7 +4,7 @@ import dev.tutti.arithmetic.Element;
 import org.jspecify.annotations.Nullable;
 
 /** The layout of one item of a message. */
-public final class Datatype {
+public final class Datatype implements Freeable, Cloneable {
   private final String name;
   private final BaseType base;
 
@@ -16,6 +16,9 @@ public final class Datatype {
   /** The distance from one item to the next. Padding travels with the data. */
   private final int extentBytes;
 
+  private boolean predefined = true;
+  private boolean usable;
+
   private Datatype(
       String name, BaseType base, @Nullable Element element, int sizeBytes, int extentBytes) {
     this.name = name;
@@ -23,6 +26,7 @@ public final class Datatype {
     this.element = element;
     this.sizeBytes = sizeBytes;
     this.extentBytes = extentBytes;
+    this.usable = extentBytes > 0;
   }
 
   static Datatype of(String name, Element element, BaseType base) {
@@ -58,6 +62,36 @@ public final class Datatype {
     }
   }
 
+  /** The same layout, as a type that the program may free. */
+  public Datatype dup() {
+    if (isNull()) {
+      throw MPI.COMM_WORLD.raise("Datatype.dup", unusable(this));
+    }
+    Datatype copy = new Datatype(name, base, element, sizeBytes, extentBytes);
+    copy.predefined = false;
+    return copy;
+  }
+
+  /** The same as {@link #dup}. */
+  @Override
+  public Datatype clone() {
+    return dup();
+  }
+
+  /** Frees a type that the program made. Calls that have started still finish. */
+  @Override
+  public void free() {
+    if (predefined || isNull()) {
+      throw MPI.COMM_WORLD.raise(
+          "Datatype.free", MPI.ERR_TYPE, name + " is predefined or has been freed");
+    }
+    usable = false;
+  }
+
+  public boolean isNull() {
+    return !usable;
+  }
+
   @Override
   public String toString() {
     return name;
@@ -70,10 +104,15 @@ public final class Datatype {
 
   /** Throws unless a type may be used. */
   static Datatype checked(@Nullable Datatype type) {
-    if (type == null || type.extentBytes == 0) {
+    if (type == null || !type.usable) {
       throw unusable(type);
     }
     return type;
+  }
+
+  /** As {@link #width}, for a call that has started, whose type may since have been freed. */
+  int extentBytes() {
+    return extentBytes;
   }
 
   BaseType base() {
@@ -85,6 +124,10 @@ public final class Datatype {
   }
 
   private static MPIException unusable(@Nullable Datatype type) {
-    return new MPIException(MPI.ERR_TYPE, "the datatype is " + type);
+    return new MPIException(
+        MPI.ERR_TYPE,
+        type == null || type.predefined
+            ? "the datatype is " + type
+            : "the datatype has been freed");
   }
 }

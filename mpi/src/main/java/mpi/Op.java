@@ -17,7 +17,7 @@ public final class Op implements Freeable {
   private record Binding(UserFunction function, Datatype type) implements UserReduction.Function {
     @Override
     public void combine(MemorySegment left, MemorySegment right, long elements) {
-      int width = Datatype.width(type);
+      int width = type.extentBytes();
       int most = Math.max(1, USER_PART_BYTES / width);
       for (long done = 0; done < elements; done += most) {
         int count = (int) Math.min(most, elements - done);

@@ -40,10 +40,12 @@ public class Request implements Freeable {
     this.outcome = outcome;
   }
 
-  /** Lets the call finish with nobody waiting for it. A send is still delivered. */
+  /**
+   * Lets the call finish with nobody waiting for it. A send is still delivered. On a null request
+   * it does nothing, since programs free the requests that they have waited for.
+   */
   @Override
   public void free() {
-    checkActive("Request.free");
     if (operation != null) {
       operation.detach();
     }
@@ -55,7 +57,11 @@ public class Request implements Freeable {
    * and its status says whether it was withdrawn.
    */
   public final void cancel() {
-    checkActive("cancel");
+    Session.current("cancel");
+    if (isNull()) {
+      throw comm.raise(
+          "cancel", MPI.ERR_REQUEST, "the request is null: it has finished or been freed");
+    }
     try {
       if (operation != null && operation.cancel()) {
         operation = null;
@@ -244,13 +250,6 @@ public class Request implements Freeable {
             MPI.ERR_REQUEST,
             "requests[" + i + "] is null; for no request, use MPI.REQUEST_NULL");
       }
-    }
-  }
-
-  private void checkActive(String call) {
-    Session.current(call);
-    if (isNull()) {
-      throw comm.raise(call, MPI.ERR_REQUEST, "the request is null: it has finished or been freed");
     }
   }
 

@@ -43,7 +43,7 @@ public abstract class UserFunction {
   }
 
   private void callOnArrays(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
-    int length = count * type.getExtent();
+    int length = count * type.extentBytes() / type.base().bytes();
     Object result = type.base().toArray(inOut, length);
     call(type.base().toArray(in, length), result, count, type);
     BaseType.copy(result, inOut);

@@ -1,0 +1,86 @@
+package mpi;
+
+import static mpi.MPI.COMM_WORLD;
+import static mpi.MPI.DOUBLE;
+import static mpi.MPI.SUM;
+import static mpi.Ranks.rank;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import org.junit.jupiter.api.Test;
+
+class AllocationTest {
+  private static final int CALLS = 200;
+
+  /** The JIT compiles in the background, so a warm-up has no fixed length. This many is ample. */
+  private static final int MOST_ROUNDS = 1000;
+
+  /** A Status, and the runtime's own from which it is filled, until the JIT has removed that. */
+  private static final int STATUS_BYTES = 40 + 32;
+
+  @Test
+  void warmedBlockingCallsAllocateNothingButAStatus() {
+    Ranks.run(
+        3,
+        () -> {
+          assertNoAllocation(MPI.newDoubleBuffer(3), MPI.newDoubleBuffer(3));
+          assertNoAllocation(new double[3], new double[3]);
+        });
+  }
+
+  private static void assertNoAllocation(Object in, Object out) {
+    int[] counts = {1, 1, 1};
+    int[] displs = {2, 1, 0};
+    Intracomm world = COMM_WORLD;
+    assertAllocates(
+        0,
+        "the collectives",
+        () -> {
+          world.barrier();
+          world.bcast(out, 3, DOUBLE, 0);
+          world.reduce(in, out, 3, DOUBLE, MPI.MAX, 0);
+          world.allReduce(in, out, 3, DOUBLE, SUM);
+          world.scan(in, out, 3, DOUBLE, SUM);
+          world.gather(out, 1, DOUBLE, 0);
+          world.scatter(out, 1, DOUBLE, 0);
+          world.allGather(in, 1, DOUBLE, out, 1, DOUBLE);
+          world.allToAll(in, 1, DOUBLE, out, 1, DOUBLE);
+        });
+    assertAllocates(
+        0,
+        "the v forms",
+        () -> {
+          world.gatherv(in, 1, DOUBLE, out, counts, displs, DOUBLE, 0);
+          world.scatterv(in, counts, displs, DOUBLE, out, 1, DOUBLE, 0);
+          world.allGatherv(out, counts, displs, DOUBLE);
+          world.allToAllv(in, counts, displs, DOUBLE, out, counts, displs, DOUBLE);
+          world.reduceScatter(in, out, counts, DOUBLE, SUM);
+        });
+    assertAllocates(
+        STATUS_BYTES,
+        "send and recv",
+        () -> {
+          world.send(in, 3, DOUBLE, (rank() + 1) % 3, 0);
+          world.recv(out, 3, DOUBLE, (rank() + 2) % 3, 0);
+        });
+  }
+
+  /** Repeats rounds of calls until one stays within the limit on all ranks. */
+  private static void assertAllocates(int bytesPerCall, String what, Runnable calls) {
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long limit = (long) bytesPerCall * CALLS;
+    long[] most = {Long.MAX_VALUE};
+    for (int round = 0; round < MOST_ROUNDS && most[0] > limit; round++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      for (int i = 0; i < CALLS; i++) {
+        calls.run();
+      }
+      most[0] = threads.getCurrentThreadAllocatedBytes() - before;
+      COMM_WORLD.allReduce(most, 1, MPI.LONG, MPI.MAX);
+    }
+    assertThat(most[0])
+        .as("bytes allocated by %d calls of %s", CALLS, what)
+        .isLessThanOrEqualTo(limit);
+  }
+}
