@@ -44,7 +44,7 @@ public final class ConjugateGradient {
     @Override
     public String toString() {
       double peak = Arrays.stream(temperature).max().orElseThrow();
-      return "%10d  %.17f  %08x".formatted(iterations, peak, Arrays.hashCode(temperature));
+      return "%10d  %.15f  %08x".formatted(iterations, peak, Arrays.hashCode(temperature));
     }
   }
 
@@ -70,8 +70,8 @@ public final class ConjugateGradient {
         world.abort(2, "the plate has only " + SIDE + " rows to share out");
       }
       if (world.rank() == 0) {
-        String columns = "%10s  %-19s  %-8s".formatted("iterations", "peak temperature", "hash");
-        System.out.printf("%5s   %-41s   %s%n", "", "with ExactSum", "with plain sums");
+        String columns = "%10s  %-17s  %-8s".formatted("iterations", "peak temperature", "hash");
+        System.out.printf("%5s   %-39s   %s%n", "", "with ExactSum", "with plain sums");
         System.out.printf("%5s   %s   %s%n", "ranks", columns, columns.stripTrailing());
       }
       for (int ranks : RANK_COUNTS) {

@@ -2,6 +2,7 @@ package dev.tutti.bench;
 
 import static dev.tutti.bench.Benchmark.ROOT;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -37,8 +38,8 @@ record Layout(long inputs, List<Piece> pieces, long inPlaceOffset, List<Long> co
     boolean isRoot = rank == ROOT;
     List<Long> blocks = IntStream.range(0, ranks).mapToObj(i -> load.block(i, ranks)).toList();
     long own = blocks.get(rank);
-    long start = total(blocks, 0, rank);
-    long whole = total(blocks, 0, ranks);
+    long start = total(blocks, rank);
+    long whole = total(blocks, ranks);
     return switch (benchmark) {
       case BARRIER -> sending(0);
       case LATENCY -> vector(count, Piece.copy(count, 1 - rank, 0));
@@ -72,26 +73,26 @@ record Layout(long inputs, List<Piece> pieces, long inPlaceOffset, List<Long> co
   private static Layout gathering(List<Long> blocks, int rank) {
     List<Piece> pieces =
         IntStream.range(0, blocks.size()).mapToObj(i -> Piece.copy(blocks.get(i), i, 0)).toList();
-    return new Layout(blocks.get(rank), pieces, total(blocks, 0, rank), blocks);
+    return new Layout(blocks.get(rank), pieces, total(blocks, rank), blocks);
   }
 
   /** Ranks i and j swap blocks as long as block i + j, so what comes in fits where it went out. */
   private static Layout exchanging(List<Long> blocks, int rank) {
     int ranks = blocks.size();
-    List<Piece> pieces =
-        IntStream.range(0, ranks)
-            .mapToObj(i -> Piece.copy(blocks.get((i + rank) % ranks), i, total(blocks, i, rank)))
-            .toList();
+    List<Piece> pieces = new ArrayList<>();
+    long offset = total(blocks, rank);
+    for (int from = 0; from < ranks; from++) {
+      long count = blocks.get((from + rank) % ranks);
+      pieces.add(Piece.copy(count, from, offset));
+      // The next rank's blocks are this one's, with the first moved to the end.
+      offset += count - blocks.get(from);
+    }
     List<Long> counts = pieces.stream().map(Piece::count).toList();
-    return new Layout(total(blocks, 0, ranks), pieces, 0, counts);
+    return new Layout(total(blocks, ranks), pieces, 0, counts);
   }
 
-  /** The length of {@code number} blocks from {@code first}, going round. */
-  private static long total(List<Long> blocks, int first, int number) {
-    long total = 0;
-    for (int i = first; i < first + number; i++) {
-      total += blocks.get(i % blocks.size());
-    }
-    return total;
+  /** The length of the first so many blocks. */
+  private static long total(List<Long> blocks, int number) {
+    return blocks.stream().limit(number).mapToLong(Long::longValue).sum();
   }
 }

@@ -73,17 +73,17 @@ final class Sweep {
   }
 
   private void warmUp() {
-    List<Stopwatch> watches = new ArrayList<>();
-    for (Load load : warmUpLoads()) {
-      for (boolean inPlace : placements) {
-        Operands operands = new Operands(experiment, load, world.rank(), inPlace);
-        watches.add(
-            new Stopwatch(experiment, world, tally, operands, calls.apply(operands), inPlace));
-      }
-    }
-    Duration each = pace.firstWarmUp().dividedBy((long) WARM_UP_PASSES * watches.size());
+    List<Load> loads = warmUpLoads();
+    Duration each =
+        pace.firstWarmUp().dividedBy((long) WARM_UP_PASSES * loads.size() * placements.size());
     for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
-      watches.forEach(watch -> watch.warmUp(each));
+      for (Load load : loads) {
+        for (boolean inPlace : placements) {
+          Operands operands = new Operands(experiment, load, world.rank(), inPlace);
+          new Stopwatch(experiment, world, tally, operands, calls.apply(operands), inPlace)
+              .warmUp(each);
+        }
+      }
     }
   }
 

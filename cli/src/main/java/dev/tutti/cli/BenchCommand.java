@@ -1,5 +1,7 @@
 package dev.tutti.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.bench.Arguments;
 import dev.tutti.bench.BenchRank;
 import dev.tutti.bench.Benchmark;
@@ -26,6 +28,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code tutti bench}: checks a request, and starts the ranks that carry it out. */
 @Command(
@@ -85,6 +88,8 @@ final class BenchCommand implements Callable<Integer> {
 
   @Mixin private LaunchOptions options = new LaunchOptions();
 
+  @Spec private @Nullable CommandSpec command;
+
   private List<SuiteFlag> suiteFlags = List.of();
 
   @Override
@@ -100,10 +105,14 @@ final class BenchCommand implements Callable<Integer> {
     if (json && format != null && !format.equalsIgnoreCase("json")) {
       throw new BadInputException("--json and --format " + format + " ask for two formats");
     }
+    String chosen = format != null ? format : json ? "json" : "table";
+    if (chosen.equalsIgnoreCase("json") && tagsOutput()) {
+      throw new BadInputException("--tag-output would spoil the JSON document; leave one out");
+    }
     Invocation invocation =
         new Invocation(
             name,
-            format != null ? format : json ? "json" : "table",
+            chosen,
             buffers,
             Optional.ofNullable(type),
             Optional.ofNullable(sizes),
@@ -113,6 +122,10 @@ final class BenchCommand implements Callable<Integer> {
     } catch (IllegalArgumentException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));
     }
+  }
+
+  private boolean tagsOutput() {
+    return requireNonNull(command).commandLine().getParseResult().hasMatchedOption("--tag-output");
   }
 
   /** Takes the suites' flags off the command line before picocli reads it. */
