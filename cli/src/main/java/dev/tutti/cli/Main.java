@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Main.Version.class,
     subcommands = {
       RunCommand.class,
+      BenchCommand.class,
       ClasspathCommand.class,
       JavaOptionsCommand.class,
       AlgorithmsCommand.class

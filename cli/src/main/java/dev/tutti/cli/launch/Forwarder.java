@@ -14,7 +14,7 @@ final class Forwarder {
   private static final int READ_BYTES = 64 << 10;
 
   /** A longer line goes out in pieces, so that a stream with no newline cannot fill the heap. */
-  private static final int MAX_LINE_BYTES = 64 << 20;
+  static final int MAX_LINE_BYTES = 64 << 20;
 
   /** The output of an ended rank is already in its pipe, so a read this slow will bring no more. */
   private static final Duration SILENCE = Duration.ofMillis(500);

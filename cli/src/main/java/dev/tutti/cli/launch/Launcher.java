@@ -1,7 +1,6 @@
 package dev.tutti.cli.launch;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -15,26 +14,10 @@ public final class Launcher {
   /** After a signal the launcher exits within this time, even if nobody reads its output. */
   private static final long SHUTDOWN_SECONDS = 5;
 
-  private interface Source {
-    Program resolve(Path classFolder) throws IOException;
-  }
-
   private Launcher() {}
 
-  /** Runs a compiled class. */
-  public static int run(
-      LaunchOptions options, List<Path> classPath, String mainClass, List<String> arguments)
-      throws IOException, InterruptedException {
-    return launch(options, _ -> new Program(List.of(), classPath, mainClass, arguments));
-  }
-
-  /** Runs what a {@code java} command would, given these arguments. */
+  /** Runs on each rank what a {@code java} command would, given these arguments. */
   public static int runJava(LaunchOptions options, List<String> javaArguments)
-      throws IOException, InterruptedException {
-    return launch(options, classFolder -> JavaArguments.resolve(javaArguments, classFolder));
-  }
-
-  private static int launch(LaunchOptions options, Source source)
       throws IOException, InterruptedException {
     RunningJob job = new RunningJob(JobLayout.of(options));
     CompletableFuture<Boolean> cleanedUp = new CompletableFuture<>();
@@ -47,7 +30,7 @@ public final class Launcher {
         };
     Runtime.getRuntime().addShutdownHook(new Thread(onSignal, "tutti-shutdown"));
     try (JobFolder folder = new JobFolder()) {
-      return job.run(source.resolve(folder.classes()), folder.socket());
+      return job.run(JavaArguments.resolve(javaArguments, folder.classes()), folder.socket());
     } finally {
       cleanedUp.complete(true);
     }
