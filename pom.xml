@@ -16,6 +16,7 @@
     <module>bench</module>
     <module>cli</module>
     <module>examples</module>
+    <module>kernels</module>
   </modules>
 
   <properties>

@@ -1,11 +1,17 @@
 package dev.tutti.arithmetic;
 
+import static dev.tutti.arithmetic.Lanes.BYTES;
 import static dev.tutti.arithmetic.Lanes.DOUBLES;
+import static dev.tutti.arithmetic.Lanes.ORDER;
+import static dev.tutti.arithmetic.Lanes.inBounds;
+import static dev.tutti.memory.Raw.ALL;
 import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorMask;
@@ -22,6 +28,8 @@ final class Distillation {
   /** The elements in a block. Those of 32 operands fill about half of a first-level cache. */
   static final int BLOCK = 8 * DOUBLES.length();
 
+  static final int ROW_BYTES = BLOCK * Double.BYTES;
+
   /** Beyond this many passes the scalar kernel is as fast. */
   private static final int MAX_PASSES = 12;
 
@@ -30,8 +38,8 @@ final class Distillation {
 
   private static final ThreadLocal<Distillation> OF_THREAD = new ThreadLocal<>();
 
-  private final double[] results = new double[BLOCK];
-  private double[] rows = new double[0];
+  /** A row of results, then one for each operand. Unlike an array, it can be aligned. */
+  private MemorySegment memory = MemorySegment.NULL;
 
   static Distillation ofThisThread() {
     Distillation own = OF_THREAD.get();
@@ -44,12 +52,14 @@ final class Distillation {
 
   /** Sums the block that starts so many bytes in, or writes nothing and returns false. */
   boolean reduce(Format format, long[] operands, int n, long target, long at) {
-    if (rows.length < n * BLOCK) {
-      rows = new double[n * BLOCK];
+    if (memory.byteSize() < (n + 1L) * ROW_BYTES) {
+      memory = Arena.ofAuto().allocate((n + 1L) * ROW_BYTES, BYTES);
     }
+    long results = memory.address();
+    long rows = results + ROW_BYTES;
     Rows.load(format, operands, n, at, rows);
     for (int pass = 0; pass < MAX_PASSES; pass++) {
-      Outcome outcome = pass(rows, n * BLOCK, results, format != Format.DOUBLE);
+      Outcome outcome = pass(rows, n, results, format != Format.DOUBLE);
       if (outcome == Outcome.SETTLED) {
         Rows.store(format, results, target + at);
         return true;
@@ -73,25 +83,28 @@ final class Distillation {
    *
    * @param toOdd whether to round results to odd, for a narrower format, and not to nearest
    */
-  private static Outcome pass(double[] rows, int length, double[] results, boolean toOdd) {
+  private static Outcome pass(long rows, int n, long results, boolean toOdd) {
     Outcome outcome = Outcome.SETTLED;
-    for (int column = 0; column < BLOCK; column += DOUBLES.length()) {
-      DoubleVector sum = DoubleVector.fromArray(DOUBLES, rows, column);
+    for (int column = 0; column < ROW_BYTES; column += BYTES) {
+      long at = inBounds(rows + column);
+      long last = at + (n - 1L) * ROW_BYTES;
+      DoubleVector sum = DoubleVector.fromMemorySegment(DOUBLES, ALL, at, ORDER);
       DoubleVector excess = DoubleVector.zero(DOUBLES);
       DoubleVector lost = excess;
-      for (int at = column + BLOCK; at < length; at += BLOCK) {
-        DoubleVector term = DoubleVector.fromArray(DOUBLES, rows, at);
+      for (; at != last; at += ROW_BYTES) {
+        DoubleVector term =
+            DoubleVector.fromMemorySegment(DOUBLES, ALL, inBounds(at) + ROW_BYTES, ORDER);
         DoubleVector nextSum = sum.add(term);
         DoubleVector part = nextSum.sub(sum);
         DoubleVector error = nextSum.sub(part).sub(sum).add(part.sub(term));
-        error.neg().intoArray(rows, at - BLOCK);
+        error.neg().intoMemorySegment(ALL, inBounds(at), ORDER);
         DoubleVector nextExcess = excess.add(error);
         part = nextExcess.sub(excess);
         lost = lost.add(nextExcess.sub(part).sub(excess).add(part.sub(error)).abs());
         sum = nextSum;
         excess = nextExcess;
       }
-      sum.intoArray(rows, length - BLOCK + column);
+      sum.intoMemorySegment(ALL, last, ORDER);
 
       // The total is within `bound` of nearest + rest. Doubling covers the roundings in `lost`.
       DoubleVector nearest = sum.sub(excess);
@@ -109,10 +122,11 @@ final class Distillation {
         LongVector bits = nearest.reinterpretAsLongs();
         LongVector outward = bits.lanewise(XOR, rest.reinterpretAsLongs()).lanewise(LSHR, 63);
         DoubleVector odd = bits.sub(outward).or(1).reinterpretAsDoubles();
-        odd.blend(nearest, rest.compare(EQ, 0.0)).intoArray(results, column);
+        odd.blend(nearest, rest.compare(EQ, 0.0))
+            .intoMemorySegment(ALL, inBounds(results + column), ORDER);
       } else {
         settled = exact.or(nearest.sub(reach).compare(EQ, nearest.add(reach))).allTrue();
-        nearest.intoArray(results, column);
+        nearest.intoMemorySegment(ALL, inBounds(results + column), ORDER);
       }
       outcome = settled ? outcome : Outcome.UNSURE;
     }

@@ -16,12 +16,12 @@ record ExactKernel(Format format) implements Kernel {
 
   @Override
   public void reduce(long[] operands, int n, long target, long from, long to) {
+    if (n == 2) {
+      TwoTerms.add(format, operands[0], operands[1], target, from, to);
+      return;
+    }
     for (long at = from; at < to; at += format.width) {
-      double sum =
-          n == 2
-              ? format.load(operands[0] + at) + format.load(operands[1] + at)
-              : sum(operands, n, at);
-      format.store(target + at, sum);
+      format.store(target + at, sum(operands, n, at));
     }
   }
 

@@ -112,9 +112,9 @@ final class Extraction {
       sum = sum.add(leading);
       left = left.max(remainder.abs().reinterpretAsLongs());
     }
-    long leftBits = left.reduceLanes(MAX);
+    double largestLeft = left.reinterpretAsDoubles().reduceLanes(MAX);
     total.add(sum.reduceLanes(ADD));
-    return Double.longBitsToDouble(leftBits);
+    return largestLeft;
   }
 
   /**
@@ -164,7 +164,7 @@ final class Extraction {
                   .reinterpretAsLongs()
                   .and(Long.MAX_VALUE));
     }
-    return Double.longBitsToDouble(largest.reduceLanes(MAX));
+    return largest.reinterpretAsDoubles().reduceLanes(MAX);
   }
 
   private static boolean allNegative(double[] terms, int from, int count) {

@@ -6,6 +6,7 @@ import static dev.tutti.arithmetic.Lanes.FLOATS;
 import static dev.tutti.arithmetic.Lanes.HALF_FLOATS;
 import static dev.tutti.arithmetic.Lanes.LONGS;
 import static dev.tutti.arithmetic.Lanes.ORDER;
+import static dev.tutti.arithmetic.Lanes.inBounds;
 import static dev.tutti.memory.Raw.ALL;
 import static jdk.incubator.vector.VectorOperators.D2F;
 import static jdk.incubator.vector.VectorOperators.F2D;
@@ -33,7 +34,8 @@ final class FirstTier {
   static long reduce(Format format, long[] operands, int n, long target, long from, long to) {
     long end = to - (to - from) % BYTES;
     return switch (format) {
-      case DOUBLE -> doubles(operands, n, target, from, end);
+      case DOUBLE ->
+          doubles(operands, n, target, SharedScale.reduce(operands, n, target, from, end), end);
       case FLOAT -> floats(operands, n, target, from, end);
       case FLOAT16, BFLOAT16 -> from;
     };
@@ -41,14 +43,17 @@ final class FirstTier {
 
   private static long doubles(long[] operands, int n, long target, long from, long to) {
     for (long at = from; at != to; at += BYTES) {
-      DoubleVector first = DoubleVector.fromMemorySegment(DOUBLES, ALL, operands[0] + at, ORDER);
-      DoubleVector second = DoubleVector.fromMemorySegment(DOUBLES, ALL, operands[1] + at, ORDER);
+      DoubleVector first =
+          DoubleVector.fromMemorySegment(DOUBLES, ALL, inBounds(operands[0] + at), ORDER);
+      DoubleVector second =
+          DoubleVector.fromMemorySegment(DOUBLES, ALL, inBounds(operands[1] + at), ORDER);
       DoubleVector sum = first.add(second);
       DoubleVector part = sum.sub(first);
       DoubleVector excess = sum.sub(part).sub(first).add(part.sub(second));
       LongVector lost = LongVector.zero(LONGS);
       for (int i = 2; i < n; i++) {
-        DoubleVector term = DoubleVector.fromMemorySegment(DOUBLES, ALL, operands[i] + at, ORDER);
+        DoubleVector term =
+            DoubleVector.fromMemorySegment(DOUBLES, ALL, inBounds(operands[i] + at), ORDER);
         DoubleVector nextSum = sum.add(term);
         part = nextSum.sub(sum);
         DoubleVector error = nextSum.sub(part).sub(sum).add(part.sub(term));
@@ -72,7 +77,7 @@ final class FirstTier {
       if (lost.compare(NE, 0).or(result.compare(NE, result).cast(LONGS)).anyTrue()) {
         return at;
       }
-      result.intoMemorySegment(ALL, target + at, ORDER);
+      result.intoMemorySegment(ALL, inBounds(target + at), ORDER);
     }
     return to;
   }
@@ -87,7 +92,7 @@ final class FirstTier {
       IntVector largest = IntVector.zero(INTS);
       IntVector smallest = IntVector.broadcast(INTS, -1);
       for (int i = 0; i < n; i++) {
-        long address = operands[i] + at;
+        long address = inBounds(operands[i] + at);
         low =
             low.add(
                 FloatVector.fromMemorySegment(HALF_FLOATS, ALL, address, ORDER)
@@ -109,8 +114,9 @@ final class FirstTier {
           .anyTrue()) {
         return at;
       }
-      low.convertShape(D2F, HALF_FLOATS, 0).intoMemorySegment(ALL, target + at, ORDER);
-      high.convertShape(D2F, HALF_FLOATS, 0).intoMemorySegment(ALL, target + at + BYTES / 2, ORDER);
+      low.convertShape(D2F, HALF_FLOATS, 0).intoMemorySegment(ALL, inBounds(target + at), ORDER);
+      high.convertShape(D2F, HALF_FLOATS, 0)
+          .intoMemorySegment(ALL, inBounds(target + at) + BYTES / 2, ORDER);
     }
     return to;
   }

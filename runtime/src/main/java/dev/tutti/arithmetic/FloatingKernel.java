@@ -4,6 +4,10 @@ package dev.tutti.arithmetic;
 record FloatingKernel(Format format, Operator operator) implements Kernel {
   @Override
   public void reduce(long[] operands, int n, long target, long from, long to) {
+    if (n == 2 && operator == Operator.SUM) {
+      TwoTerms.add(format, operands[0], operands[1], target, from, to);
+      return;
+    }
     for (long at = from; at < to; at += format.width) {
       double result = format.load(operands[0] + at);
       for (int i = 1; i < n; i++) {

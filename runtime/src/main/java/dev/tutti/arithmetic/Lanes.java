@@ -20,5 +20,13 @@ final class Lanes {
   /** The size of a whole vector. */
   static final int BYTES = DOUBLES.vectorByteSize();
 
+  /** More bits than any address has. */
+  private static final long ADDRESS_MASK = (1L << 62) - 1;
+
   private Lanes() {}
+
+  /** The same address, in a form that the JIT can prove to lie within {@code Raw.ALL}. */
+  static long inBounds(long address) {
+    return address & ADDRESS_MASK;
+  }
 }

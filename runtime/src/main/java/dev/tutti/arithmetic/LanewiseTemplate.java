@@ -2,6 +2,7 @@ package dev.tutti.arithmetic;
 
 import static dev.tutti.arithmetic.Lanes.BYTES;
 import static dev.tutti.arithmetic.Lanes.ORDER;
+import static dev.tutti.arithmetic.Lanes.inBounds;
 import static dev.tutti.memory.Raw.ALL;
 import static java.util.Objects.requireNonNull;
 import static jdk.incubator.vector.VectorOperators.NE;
@@ -45,8 +46,8 @@ final class LanewiseTemplate implements Kernel {
   private static void reduceTwo(long left, long right, long target, long from, long to) {
     // With != the JIT makes one plain loop, not a nest of unrolled ones. That compiles sooner.
     for (long at = from; at != to; at += BYTES) {
-      Vector<Object> a = SPECIES.fromMemorySegment(ALL, left + at, ORDER);
-      Vector<Object> b = SPECIES.fromMemorySegment(ALL, right + at, ORDER);
+      Vector<Object> a = SPECIES.fromMemorySegment(ALL, inBounds(left + at), ORDER);
+      Vector<Object> b = SPECIES.fromMemorySegment(ALL, inBounds(right + at), ORDER);
       Vector<Object> result =
           LOGICAL
               ? a.lanewise(UMIN, ONE).lanewise(OPERATION, b.lanewise(UMIN, ONE))
@@ -54,24 +55,24 @@ final class LanewiseTemplate implements Kernel {
       if (FLOATING) {
         result = result.blend(NAN, result.compare(NE, result));
       }
-      result.intoMemorySegment(ALL, target + at, ORDER);
+      result.intoMemorySegment(ALL, inBounds(target + at), ORDER);
     }
   }
 
   private static void reduceMany(long[] operands, int n, long target, long from, long to) {
     for (long at = from; at != to; at += BYTES) {
-      Vector<Object> result = SPECIES.fromMemorySegment(ALL, operands[0] + at, ORDER);
+      Vector<Object> result = SPECIES.fromMemorySegment(ALL, inBounds(operands[0] + at), ORDER);
       if (LOGICAL) {
         result = result.lanewise(UMIN, ONE);
       }
       for (int i = 1; i < n; i++) {
-        Vector<Object> next = SPECIES.fromMemorySegment(ALL, operands[i] + at, ORDER);
+        Vector<Object> next = SPECIES.fromMemorySegment(ALL, inBounds(operands[i] + at), ORDER);
         result = result.lanewise(OPERATION, LOGICAL ? next.lanewise(UMIN, ONE) : next);
       }
       if (FLOATING) {
         result = result.blend(NAN, result.compare(NE, result));
       }
-      result.intoMemorySegment(ALL, target + at, ORDER);
+      result.intoMemorySegment(ALL, inBounds(target + at), ORDER);
     }
   }
 

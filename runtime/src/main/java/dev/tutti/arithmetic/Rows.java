@@ -1,11 +1,13 @@
 package dev.tutti.arithmetic;
 
 import static dev.tutti.arithmetic.Distillation.BLOCK;
+import static dev.tutti.arithmetic.Distillation.ROW_BYTES;
 import static dev.tutti.arithmetic.Lanes.BYTES;
 import static dev.tutti.arithmetic.Lanes.DOUBLES;
 import static dev.tutti.arithmetic.Lanes.HALF_FLOATS;
 import static dev.tutti.arithmetic.Lanes.LONGS;
 import static dev.tutti.arithmetic.Lanes.ORDER;
+import static dev.tutti.arithmetic.Lanes.inBounds;
 import static dev.tutti.memory.Raw.ALL;
 import static jdk.incubator.vector.VectorOperators.D2F;
 import static jdk.incubator.vector.VectorOperators.F2D;
@@ -29,7 +31,7 @@ final class Rows {
   private Rows() {}
 
   /** Fills a row from each operand. An element that is not finite may become any such value. */
-  static void load(Format format, long[] operands, int n, long at, double[] rows) {
+  static void load(Format format, long[] operands, int n, long at, long rows) {
     switch (format) {
       case DOUBLE -> loadDoubles(operands, n, at, rows);
       case FLOAT -> loadFloats(operands, n, at, rows);
@@ -39,7 +41,7 @@ final class Rows {
   }
 
   /** Rounds a row of finite values to nearest, and stores them. */
-  static void store(Format format, double[] row, long address) {
+  static void store(Format format, long row, long address) {
     switch (format) {
       case DOUBLE -> storeDoubles(row, address);
       case FLOAT -> storeFloats(row, address);
@@ -48,38 +50,42 @@ final class Rows {
     }
   }
 
-  private static void loadDoubles(long[] operands, int n, long at, double[] rows) {
+  private static void loadDoubles(long[] operands, int n, long at, long rows) {
     for (int row = 0; row < n; row++) {
-      long address = operands[row] + at;
+      long address = inBounds(operands[row] + at);
+      long to = inBounds(rows + (long) row * ROW_BYTES);
       for (int i = 0; i < BLOCK; i += LANES) {
         DoubleVector.fromMemorySegment(DOUBLES, ALL, address + (long) i * Double.BYTES, ORDER)
-            .intoArray(rows, row * BLOCK + i);
+            .intoMemorySegment(ALL, to + (long) i * Double.BYTES, ORDER);
       }
     }
   }
 
-  private static void storeDoubles(double[] row, long address) {
+  private static void storeDoubles(long row, long address) {
     for (int i = 0; i < BLOCK; i += LANES) {
-      DoubleVector.fromArray(DOUBLES, row, i)
+      DoubleVector.fromMemorySegment(DOUBLES, ALL, row + (long) i * Double.BYTES, ORDER)
           .intoMemorySegment(ALL, address + (long) i * Double.BYTES, ORDER);
     }
   }
 
-  private static void loadFloats(long[] operands, int n, long at, double[] rows) {
+  private static void loadFloats(long[] operands, int n, long at, long rows) {
     for (int row = 0; row < n; row++) {
-      long address = operands[row] + at;
+      long address = inBounds(operands[row] + at);
+      long to = inBounds(rows + (long) row * ROW_BYTES);
       for (int i = 0; i < BLOCK; i += LANES) {
         FloatVector floats =
             FloatVector.fromMemorySegment(
                 HALF_FLOATS, ALL, address + (long) i * Float.BYTES, ORDER);
-        ((DoubleVector) floats.convertShape(F2D, DOUBLES, 0)).intoArray(rows, row * BLOCK + i);
+        floats
+            .convertShape(F2D, DOUBLES, 0)
+            .intoMemorySegment(ALL, to + (long) i * Double.BYTES, ORDER);
       }
     }
   }
 
-  private static void storeFloats(double[] row, long address) {
+  private static void storeFloats(long row, long address) {
     for (int i = 0; i < BLOCK; i += LANES) {
-      DoubleVector.fromArray(DOUBLES, row, i)
+      DoubleVector.fromMemorySegment(DOUBLES, ALL, row + (long) i * Double.BYTES, ORDER)
           .convertShape(D2F, HALF_FLOATS, 0)
           .intoMemorySegment(ALL, address + (long) i * Float.BYTES, ORDER);
     }
@@ -96,7 +102,7 @@ final class Rows {
     private static final int SIGN_SHIFT = Long.SIZE - Short.SIZE;
     private static final int DOUBLE_FRACTION_BITS = Double.PRECISION - 1;
 
-    void load(long[] operands, int n, long at, double[] rows) {
+    void load(long[] operands, int n, long at, long rows) {
       long minNormal = minNormalBits();
       long rebias = minNormal - (1L << DOUBLE_FRACTION_BITS);
       for (int i = 0; i < n * BLOCK; i += LANES) {
@@ -118,8 +124,7 @@ final class Rows {
             .blend(subnormal, magnitude.compare(LT, 1L << fractionBits))
             .blend(Double.doubleToRawLongBits(Double.NaN), magnitude.compare(GE, infinity()))
             .or(bits.and(SIGN).lanewise(LSHL, SIGN_SHIFT))
-            .reinterpretAsDoubles()
-            .intoArray(rows, i);
+            .intoMemorySegment(ALL, rows + (long) i * Double.BYTES, ORDER);
       }
     }
 
@@ -127,13 +132,15 @@ final class Rows {
      * Adding a power of two whose last place is the element's makes the processor round, and leaves
      * the element's significand in the low bits of the sum.
      */
-    void store(double[] row, long address) {
+    void store(long row, long address) {
       long minNormal = minNormalBits();
       long dropped = (long) DOUBLE_FRACTION_BITS - fractionBits;
       for (int first = 0; first < BLOCK; first += PER_LANE * LANES) {
         LongVector packed = LongVector.zero(LONGS);
         for (int k = 0; k < PER_LANE; k++) {
-          DoubleVector value = DoubleVector.fromArray(DOUBLES, row, first + k * LANES);
+          DoubleVector value =
+              DoubleVector.fromMemorySegment(
+                  DOUBLES, ALL, row + (long) (first + k * LANES) * Double.BYTES, ORDER);
           LongVector bits = value.reinterpretAsLongs();
           LongVector binade =
               bits.and(Double.doubleToRawLongBits(Double.POSITIVE_INFINITY)).max(minNormal);
