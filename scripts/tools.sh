@@ -36,6 +36,7 @@ find_jdk() {
 
   for home in "${candidates[@]}"; do
     if is_recent_jdk "$home"; then
+      [[ $home == /* ]] || home=$PWD/$home
       export JAVA_HOME=$home
       return
     fi

@@ -34,9 +34,9 @@ class ScriptsTest {
     }
     executable(checkout.resolve("cli/src/main/Source.java"), "");
     tools = Files.createDirectory(folder.resolve("tools"));
-    String link = "for t; do ln -s \"$(type -P \"$t\")\" tools/; done";
+    String copy = "for t; do cp \"$(type -P \"$t\")\" tools/; done";
     String names = " bash readlink dirname find flock mkdir rm cp mv touch timeout sleep";
-    cli.runCommand("bash", "-c", "set --" + names + "; " + link).succeeded();
+    cli.runCommand("bash", "-c", "set --" + names + "; " + copy).succeeded();
     tutti = Files.createSymbolicLink(folder.resolve("link"), checkout.resolve("tutti"));
     cli.variable("PATH", tools.toString())
         .variable("JAVA_HOME", jdk("old", "17.0.15").toString())
