@@ -15,29 +15,39 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * minute on the machine can favour one side.
  */
 public final class Ratios {
-  private static final int ROUNDS = 3;
-  private static final int ITERATIONS = 8;
-  private static final TimeValue ITERATION_TIME = TimeValue.milliseconds(30);
+  private static final int ROUNDS = 4;
+
+  /** Short enough that some iterations run undisturbed. From memory, one call takes longer. */
+  private static final TimeValue ITERATION_TIME = TimeValue.milliseconds(2);
+
+  private static final int CACHE_ITERATIONS = 60;
+  private static final int MEMORY_ITERATIONS = 4;
 
   private Ratios() {}
 
   public static void main(String[] args) throws RunnerException {
+    Table table = new Table();
+    for (int round = 1; round <= ROUNDS; round++) {
+      System.err.println("round " + round + " of " + ROUNDS);
+      measure(Place.CACHE, CACHE_ITERATIONS, table);
+      measure(Place.MEMORY, MEMORY_ITERATIONS, table);
+    }
+    System.out.println(table);
+  }
+
+  private static void measure(Place place, int iterations, Table table) throws RunnerException {
     Options options =
         new OptionsBuilder()
             .include(LongSums.class.getName())
+            .param("place", place.name())
             .forks(0)
             .warmupIterations(0)
-            .measurementIterations(ITERATIONS)
+            .measurementIterations(iterations)
             .measurementTime(ITERATION_TIME)
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT)
             .build();
-    Table table = new Table();
-    for (int round = 1; round <= ROUNDS; round++) {
-      System.err.println("round " + round + " of " + ROUNDS);
-      new Runner(options).run().forEach(result -> enter(result, table));
-    }
-    System.out.println(table);
+    new Runner(options).run().forEach(result -> enter(result, table));
   }
 
   private static void enter(RunResult result, Table table) {

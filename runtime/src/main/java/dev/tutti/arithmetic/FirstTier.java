@@ -2,8 +2,8 @@ package dev.tutti.arithmetic;
 
 import static dev.tutti.arithmetic.Lanes.BYTES;
 import static dev.tutti.arithmetic.Lanes.DOUBLES;
-import static dev.tutti.arithmetic.Lanes.FLOATS;
 import static dev.tutti.arithmetic.Lanes.HALF_FLOATS;
+import static dev.tutti.arithmetic.Lanes.INTS;
 import static dev.tutti.arithmetic.Lanes.LONGS;
 import static dev.tutti.arithmetic.Lanes.ORDER;
 import static dev.tutti.arithmetic.Lanes.inBounds;
@@ -20,11 +20,14 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.Vector;
-import jdk.incubator.vector.VectorSpecies;
 
-/** Exact sums in one pass over the operands, for as long as a cheap accumulator loses nothing. */
+/**
+ * Exact sums in one pass over the operands, for as long as a cheap accumulator loses nothing.
+ * Doubles try {@link SharedScale} first, and then two-sums, which let each element have a scale of
+ * its own.
+ */
 final class FirstTier {
-  private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+
   private static final int FLOAT_FRACTION_BITS = Float.PRECISION - 1;
   private static final int FLOAT_INFINITY = Float.floatToRawIntBits(Float.POSITIVE_INFINITY);
 
@@ -41,6 +44,10 @@ final class FirstTier {
     };
   }
 
+  /**
+   * The first tier of {@link ExactKernel}, with errors carried negated as in {@link Distillation}.
+   * An addition was exact if subtracting either addend gives back the other.
+   */
   private static long doubles(long[] operands, int n, long target, long from, long to) {
     for (long at = from; at != to; at += BYTES) {
       DoubleVector first =

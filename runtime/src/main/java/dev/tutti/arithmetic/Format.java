@@ -64,7 +64,8 @@ enum Format {
     return Float.intBitsToFloat(this == FLOAT ? bits : bits << BFLOAT16_SHIFT);
   }
 
-  private int encode(double value) {
+  /** The bits of the nearest value, for any format but DOUBLE. */
+  int encode(double value) {
     if (this == FLOAT) {
       return Float.floatToIntBits((float) value);
     }

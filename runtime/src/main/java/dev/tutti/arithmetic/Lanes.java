@@ -11,6 +11,7 @@ final class Lanes {
   static final ByteOrder ORDER = ByteOrder.nativeOrder();
   static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
   static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
+  static final VectorSpecies<Integer> INTS = DOUBLES.withLanes(int.class);
   static final VectorSpecies<Long> LONGS = DOUBLES.withLanes(long.class);
 
   /** As many floats as a vector has doubles. */

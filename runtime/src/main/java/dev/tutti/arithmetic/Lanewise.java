@@ -51,7 +51,7 @@ record Lanewise(
     }
     return switch (element.width()) {
       case Long.BYTES -> Lanes.LONGS;
-      case Integer.BYTES -> Lanes.LONGS.withLanes(int.class);
+      case Integer.BYTES -> Lanes.INTS;
       case Short.BYTES -> Lanes.LONGS.withLanes(short.class);
       default -> Lanes.LONGS.withLanes(byte.class);
     };

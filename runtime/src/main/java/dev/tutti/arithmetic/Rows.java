@@ -97,6 +97,7 @@ final class Rows {
    */
   private record Packed(int fractionBits, int minExponent) {
     private static final int PER_LANE = Long.SIZE / Short.SIZE;
+    private static final int VECTORS = BLOCK * Short.BYTES / BYTES;
     private static final long MAGNITUDE = 0x7FFF;
     private static final long SIGN = 0x8000;
     private static final int SIGN_SHIFT = Long.SIZE - Short.SIZE;
@@ -105,26 +106,24 @@ final class Rows {
     void load(long[] operands, int n, long at, long rows) {
       long minNormal = minNormalBits();
       long rebias = minNormal - (1L << DOUBLE_FRACTION_BITS);
-      for (int i = 0; i < n * BLOCK; i += LANES) {
-        int vector = i % BLOCK / LANES;
-        long address = operands[i / BLOCK] + at + (long) (vector / PER_LANE) * BYTES;
-        LongVector bits =
-            LongVector.fromMemorySegment(LONGS, ALL, address, ORDER)
-                .lanewise(LSHR, (long) (vector % PER_LANE) * Short.SIZE);
-        LongVector magnitude = bits.and(MAGNITUDE);
-        LongVector shifted = magnitude.lanewise(LSHL, (long) DOUBLE_FRACTION_BITS - fractionBits);
-        LongVector subnormal =
-            shifted
-                .or(minNormal)
-                .reinterpretAsDoubles()
-                .sub(Double.longBitsToDouble(minNormal))
-                .reinterpretAsLongs();
-        shifted
-            .add(rebias)
-            .blend(subnormal, magnitude.compare(LT, 1L << fractionBits))
-            .blend(Double.doubleToRawLongBits(Double.NaN), magnitude.compare(GE, infinity()))
-            .or(bits.and(SIGN).lanewise(LSHL, SIGN_SHIFT))
-            .intoMemorySegment(ALL, rows + (long) i * Double.BYTES, ORDER);
+      long dropped = (long) DOUBLE_FRACTION_BITS - fractionBits;
+      long to = rows;
+      for (int i = 0; i < n * VECTORS; i++) {
+        long address = inBounds(operands[i / VECTORS] + at + (long) (i % VECTORS) * BYTES);
+        LongVector bits = LongVector.fromMemorySegment(LONGS, ALL, address, ORDER);
+        for (int k = 0; k < PER_LANE; k++, to += BYTES) {
+          LongVector magnitude = bits.and(MAGNITUDE);
+          LongVector shifted = magnitude.lanewise(LSHL, dropped);
+          DoubleVector subnormal =
+              shifted.or(minNormal).reinterpretAsDoubles().sub(Double.longBitsToDouble(minNormal));
+          shifted
+              .add(rebias)
+              .blend(subnormal.reinterpretAsLongs(), magnitude.compare(LT, 1L << fractionBits))
+              .blend(Double.doubleToRawLongBits(Double.NaN), magnitude.compare(GE, infinity()))
+              .or(bits.and(SIGN).lanewise(LSHL, SIGN_SHIFT))
+              .intoMemorySegment(ALL, inBounds(to), ORDER);
+          bits = bits.lanewise(LSHR, Short.SIZE);
+        }
       }
     }
 

@@ -22,14 +22,23 @@ final class VectorProvider implements Provider {
     if (scalar instanceof LocationKernel || scalar instanceof ComplexProduct) {
       return scalar;
     }
-    boolean hasLanes = !element.isFloating() || element.format().width >= Float.BYTES;
-    Kernel inOrder = hasLanes ? Lanewise.kernel(element, operator, scalar) : scalar;
-    if (operator != Operator.SUM || !element.isFloating()) {
-      return inOrder;
+    if (!element.isFloating()) {
+      return Lanewise.kernel(element, operator, scalar);
     }
-    // One addition is correctly rounded, so for two operands either kernel serves either sum.
-    Kernel exact = new ExactTiers(new ExactKernel(element.format()));
-    return new ByCount(hasLanes ? inOrder : exact, scalar instanceof ExactKernel ? exact : inOrder);
+    Format format = element.format();
+    boolean half = format.width == Short.BYTES;
+    if (half && operator == Operator.PROD) {
+      return scalar;
+    }
+    Kernel lanewise =
+        half
+            ? new HalfLanewise(format, operator, scalar)
+            : Lanewise.kernel(element, operator, scalar);
+    if (scalar instanceof ExactKernel exact) {
+      // One addition is correctly rounded already.
+      return new ByCount(lanewise, new ExactTiers(exact));
+    }
+    return half && operator == Operator.SUM ? new ByCount(lanewise, scalar) : lanewise;
   }
 
   @Override

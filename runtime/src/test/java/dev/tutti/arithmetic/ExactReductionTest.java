@@ -109,6 +109,24 @@ class ExactReductionTest {
     }
   }
 
+  @Example
+  void addsAnyTwoSixteenBitValues() {
+    SplittableRandom random = new SplittableRandom(6);
+    for (Oracle format : List.of(Oracle.FLOAT16, Oracle.BFLOAT16)) {
+      long[] left = LongStream.range(0, 1 << 16).toArray();
+      long[] right =
+          Arrays.stream(left).map(bits -> bits ^ (random.nextInt(1 << 16) & 0x8FFF)).toArray();
+      long[] expected = new long[left.length];
+      Arrays.setAll(
+          expected,
+          i -> format.encode(format.round(format.decode(left[i]) + format.decode(right[i]))));
+      for (Path path : Path.values()) {
+        assertThat(path.reduce(sum(format.element()), 2, new long[][] {left, right}, 0, 1))
+            .isEqualTo(expected);
+      }
+    }
+  }
+
   @Property
   void makesEveryNanCanonical(
       @ForAll Oracle format, @ForAll Path path, @ForAll @IntRange(min = 2, max = 3) int n) {

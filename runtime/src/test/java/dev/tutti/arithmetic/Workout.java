@@ -53,6 +53,8 @@ final class Workout {
     }
     long[] operands = operands(Oracle.DOUBLE, Terms.NOT_FINITE);
     add(Reductions.of(Element.DOUBLE, Operator.MAX, true), operands, 3);
+    add(Reductions.of(Element.FLOAT16, Operator.MAX, true), operands, 3);
+    add(Reductions.of(Element.BFLOAT16, Operator.MIN, true), operands, 2);
     add(Reductions.of(Element.LONG, Operator.SUM, true), operands, 2);
     add(Reductions.of(Element.CHAR, Operator.MIN, true), operands, 3);
     add(Reductions.of(Element.INT, Operator.LXOR, true), operands, 2);
