@@ -23,8 +23,8 @@ import java.util.SplittableRandom;
  * change, and conjugate gradients magnify that. With {@link ExactSum} nothing changes.
  */
 public final class ConjugateGradient {
-  /** Cells along an edge. */
-  private static final int SIDE = 32;
+  /** Cells along an edge. A larger plate takes longer, and its plain sums differ by more. */
+  private static final int SIDE = 16;
 
   /** Conductivities range from 1 to 2 to this power. */
   private static final int CONTRAST_BITS = 12;
@@ -40,11 +40,10 @@ public final class ConjugateGradient {
     double of(double[] a, double[] b);
   }
 
-  private record Solution(int iterations, double[] temperature) {
+  private record Solution(int iterations, double peak, int hash) {
     @Override
     public String toString() {
-      double peak = Arrays.stream(temperature).max().orElseThrow();
-      return "%10d  %.15f  %08x".formatted(iterations, peak, Arrays.hashCode(temperature));
+      return "%10d  %.15f  %08x".formatted(iterations, peak, hash);
     }
   }
 
@@ -63,23 +62,21 @@ public final class ConjugateGradient {
         conductivity, i -> 1 << new SplittableRandom(first + i).nextInt(CONTRAST_BITS + 1));
   }
 
-  /** Solves on 1, 2, 3 and 5 of the job's ranks, and then on all of them. */
+  /** Solves on 1, 2, 3 and 5 of the job's ranks, and then on all that can have a row. */
   public static void main(String[] args) {
     try (Communicator world = Tutti.join()) {
-      if (world.size() > SIDE) {
-        world.abort(2, "the plate has only " + SIDE + " rows to share out");
-      }
       if (world.rank() == 0) {
         String columns = "%10s  %-17s  %-8s".formatted("iterations", "peak temperature", "hash");
         System.out.printf("%5s   %-39s   %s%n", "", "with ExactSum", "with plain sums");
         System.out.printf("%5s   %s   %s%n", "ranks", columns, columns.stripTrailing());
       }
+      int most = Math.min(world.size(), SIDE);
       for (int ranks : RANK_COUNTS) {
-        if (ranks < world.size()) {
+        if (ranks < most) {
           compare(world, ranks);
         }
       }
-      compare(world, world.size());
+      compare(world, most);
     }
   }
 
@@ -137,7 +134,9 @@ public final class ConjugateGradient {
         direction[i] = residual[i] + norm / previous * direction[i];
       }
     }
-    return new Solution(iterations, wholePlate(x));
+    double[] plate = wholePlate(x);
+    double peak = Arrays.stream(plate).max().orElseThrow();
+    return new Solution(iterations, peak, Arrays.hashCode(plate));
   }
 
   /** The sparse matrix times a vector: the heat that leaves each cell at temperatures t. */
