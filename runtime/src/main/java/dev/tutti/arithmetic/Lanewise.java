@@ -35,8 +35,9 @@ record Lanewise(
   }
 
   private Kernel copyTemplate() {
-    try (InputStream template = Lanewise.class.getResourceAsStream("LanewiseTemplate.class")) {
-      byte[] code = requireNonNull(template, "LanewiseTemplate.class is missing").readAllBytes();
+    String file = LanewiseTemplate.class.getSimpleName() + ".class";
+    try (InputStream template = Lanewise.class.getResourceAsStream(file)) {
+      byte[] code = requireNonNull(template, file).readAllBytes();
       Class<?> copy =
           MethodHandles.lookup().defineHiddenClassWithClassData(code, this, true).lookupClass();
       return copy.asSubclass(Kernel.class).getDeclaredConstructor().newInstance();

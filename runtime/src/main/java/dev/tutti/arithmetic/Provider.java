@@ -11,8 +11,9 @@ interface Provider {
   /** Chosen when first read, so a program with only short vectors never loads the Vector API. */
   Provider BEST =
       ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
-          ? new VectorProvider()
-          : ScalarProvider.withWarning();
+          ? VectorProvider.whereFaster()
+          : ScalarProvider.withWarning(
+              "start java with --add-modules=jdk.incubator.vector to mend that");
 
   /** A kernel that gives the same bits as {@code scalar}, which it may use or be. */
   Kernel kernel(Element element, Operator operator, Kernel scalar);

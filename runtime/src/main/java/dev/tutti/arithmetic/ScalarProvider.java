@@ -8,10 +8,8 @@ final class ScalarProvider implements Provider {
 
   private ScalarProvider() {}
 
-  static ScalarProvider withWarning() {
-    System.err.println(
-        "tutti: reductions use slower scalar code; start java with"
-            + " --add-modules=jdk.incubator.vector to mend that");
+  static ScalarProvider withWarning(String why) {
+    System.err.println("tutti: reductions use slower scalar code; " + why);
     return INSTANCE;
   }
 

@@ -17,6 +17,22 @@ import jdk.incubator.vector.VectorOperators;
  * it declines to inline such a method. That is why some formulas are written out more than once.
  */
 final class VectorProvider implements Provider {
+  /**
+   * On x86 the JIT has no masks for two lanes, and emulates them far more slowly than the twin
+   * runs.
+   */
+  private static final int MIN_BITS = System.getProperty("os.arch").equals("amd64") ? 256 : 128;
+
+  private VectorProvider() {}
+
+  static Provider whereFaster() {
+    int bits = DoubleVector.SPECIES_PREFERRED.vectorBitSize();
+    return bits >= MIN_BITS
+        ? new VectorProvider()
+        : ScalarProvider.withWarning(
+            "this JVM's vectors have " + bits + " bits, and the fast code needs " + MIN_BITS);
+  }
+
   @Override
   public Kernel kernel(Element element, Operator operator, Kernel scalar) {
     if (scalar instanceof LocationKernel || scalar instanceof ComplexProduct) {

@@ -1,4 +1,8 @@
-/** The kernels that combine elements. They work on addresses, and know nothing of ranks. */
+/**
+ * The kernels that combine elements. They work on addresses, and know nothing of ranks. {@code
+ * Reductions} gives each built-in reduction a scalar kernel, which defines its bits, and {@code
+ * Provider} finds a faster one for long vectors.
+ */
 @NullMarked
 package dev.tutti.arithmetic;
 

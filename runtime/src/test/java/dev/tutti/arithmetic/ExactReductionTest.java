@@ -177,6 +177,15 @@ class ExactReductionTest {
     expect(format, 1 - halfUnit, 1, -halfUnit / 2, -format.minValue());
   }
 
+  /** The last bit of a small term breaks a tie, at every distance from the large terms. */
+  @Property
+  void losesNoBitAtTheLimitOfAnAccumulator(@ForAll Oracle format) {
+    double unit = Math.scalb(1.0, 1 - format.precision());
+    for (double small = 1; small > 0x1p-60 && small * unit >= format.minValue(); small /= 2) {
+      expect(format, 3 + 2 * unit, 1.5, 1.5 + unit, (2 - unit) * small, -(2 - 2 * unit) * small);
+    }
+  }
+
   @Property
   void addsSubnormalsExactly(@ForAll Oracle format) {
     expect(format, 2 * format.minValue(), format.minValue(), format.minValue(), 0);

@@ -39,6 +39,13 @@ class ProviderTest {
   }
 
   @Test
+  @EnabledOnOs(architectures = "amd64")
+  void takesTheTwinWhereVectorsAreTooNarrow() throws Exception {
+    assertThat(run(Workout.class, VECTORS, "-XX:MaxVectorSize=16").err())
+        .anyMatch(line -> line.contains("vectors have 128 bits"));
+  }
+
+  @Test
   void shortVectorsLoadNoVectorClass() throws Exception {
     assertThat(run(ShortSums.class, VECTORS, "-verbose:class").out())
         .anyMatch(line -> line.contains(ExactKernel.class.getName()))
