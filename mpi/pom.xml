@@ -23,8 +23,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- What the JIT has seen in other tests changes what it allocates in AllocationTest. -->
-          <reuseForks>false</reuseForks>
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>
           </systemPropertyVariables>

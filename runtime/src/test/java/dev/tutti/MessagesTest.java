@@ -69,6 +69,17 @@ class MessagesTest {
   }
 
   @Test
+  void aMessageMayEndInsideAnElement() {
+    Tutti.run(
+        1,
+        world -> {
+          int[] got = {-1, -1};
+          world.exchange(new byte[] {1, 0, 0, 0, 2}, 0, got, 0, 0);
+          assertThat(got).containsExactly(1, 0xFFFFFF02);
+        });
+  }
+
+  @Test
   void shortMessagesDoNotOvertakeLongOnes() {
     Tutti.run(
         2,

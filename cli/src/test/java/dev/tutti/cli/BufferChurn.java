@@ -10,7 +10,9 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Sums in 40 new buffers of 4 MiB. With the argument {@code keep}, it holds on to a slice of each. */
+/**
+ * Sums in 40 new buffers of 4 MiB. With the argument {@code keep}, it holds on to a slice of each.
+ */
 final class BufferChurn {
   private static final long BYTES = 4 << 20;
 
@@ -32,7 +34,8 @@ final class BufferChurn {
         }
       }
       System.gc();
-      System.out.println(total + kept.stream().mapToLong(s -> s.get(ValueLayout.JAVA_LONG, 0)).sum());
+      System.out.println(
+          total + kept.stream().mapToLong(s -> s.get(ValueLayout.JAVA_LONG, 0)).sum());
     }
   }
 }

@@ -76,6 +76,7 @@ final class Footprint {
       }
     }
     byte[] blocks = new ProcessBuilder(command).start().getInputStream().readAllBytes();
-    return 512 * new String(blocks, StandardCharsets.UTF_8).lines().mapToLong(Long::parseLong).sum();
+    return 512
+        * new String(blocks, StandardCharsets.UTF_8).lines().mapToLong(Long::parseLong).sum();
   }
 }

@@ -15,7 +15,8 @@ import java.util.SplittableRandom;
 
 /**
  * Bursts of messages of random lengths between all pairs of ranks, with every word checked. Bursts
- * overrun the rings, and dawdling makes peers fall asleep. Arguments: a seed and a number of rounds.
+ * overrun the rings, and dawdling makes peers fall asleep. Arguments: a seed and a number of
+ * rounds.
  */
 final class RandomTraffic {
   private static final int MAX_BURST = 600;
@@ -75,7 +76,9 @@ final class RandomTraffic {
       int index = received[status.source()]++;
       check(status.bytes(), 8L * expected[status.source()][index]);
       for (long word = 0; word < status.bytes() / 8; word++) {
-        check(inbox.getAtIndex(ValueLayout.JAVA_LONG, word), key(round, status.source(), index) + word);
+        check(
+            inbox.getAtIndex(ValueLayout.JAVA_LONG, word),
+            key(round, status.source(), index) + word);
       }
       messages++;
     }
@@ -103,7 +106,8 @@ final class RandomTraffic {
     int[] lengths = new int[random.nextInt(MAX_BURST)];
     for (int i = 0; i < lengths.length; i++) {
       int kind = random.nextInt(1000);
-      lengths[i] = random.nextInt(kind < 500 ? 6 : kind < 970 ? 560 : kind < 999 ? 20_000 : MAX_WORDS);
+      lengths[i] =
+          random.nextInt(kind < 500 ? 6 : kind < 970 ? 560 : kind < 999 ? 20_000 : MAX_WORDS);
     }
     return lengths;
   }

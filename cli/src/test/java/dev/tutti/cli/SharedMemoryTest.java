@@ -26,7 +26,8 @@ class SharedMemoryTest {
   void tuttisOwnMemoryStaysWithinItsBudget(String ranks, String block, long mebibytes)
       throws Exception {
     Cli.Result result = run(new Cli(folder), 1, Footprint.class, ranks, block);
-    assertThat(Long.parseLong(result.succeeded().out().strip())).isBetween(1L << 20, mebibytes << 20);
+    assertThat(Long.parseLong(result.succeeded().out().strip()))
+        .isBetween(1L << 20, mebibytes << 20);
   }
 
   @Test
@@ -41,12 +42,15 @@ class SharedMemoryTest {
     Cli small = new Cli(folder).variable("TUTTI_SHARED_HEAP", "32M");
     Cli.Result result = run(small, 2, BufferChurn.class, "keep");
     assertThat(result.lines()).containsExactly("1640", "1640");
-    assertThat(result.err().lines()).hasSize(2).allMatch(line -> line.contains("shared heap is full"));
+    assertThat(result.err().lines())
+        .hasSize(2)
+        .allMatch(line -> line.contains("shared heap is full"));
   }
 
   private static Cli.Result run(Cli cli, int ranks, Class<?> main, String... arguments)
       throws Exception {
-    Stream<String> launch = Stream.of("run", "-np", "" + ranks, "-cp", Cli.CLASS_PATH, main.getName());
+    Stream<String> launch =
+        Stream.of("run", "-np", "" + ranks, "-cp", Cli.CLASS_PATH, main.getName());
     return cli.run(Stream.concat(launch, Stream.of(arguments)).toArray(String[]::new));
   }
 }

@@ -26,15 +26,16 @@ public final class LibraryBuffers {
 
   /** A buffer of zeros: shared if there is room, else private, with a warning. */
   public static MemorySegment allocate(long bytes) {
-    if (bytes > SharedHeap.BUFFER_LIMIT) {
-      return allocatePrivately(bytes, "its limit is " + SharedHeap.BUFFER_LIMIT + " bytes");
+    long limit = SharedHeap.bufferLimit();
+    if (bytes > limit) {
+      return allocatePrivately(bytes, "its limit is " + limit + " bytes");
     }
-    if (LIVE_BYTES.get() + bytes > Math.min(nextCollection, SharedHeap.BUFFER_LIMIT)) {
+    if (LIVE_BYTES.get() + bytes > Math.min(nextCollection, limit)) {
       collect(bytes);
     }
     long live = LIVE_BYTES.get();
-    if (live + bytes > SharedHeap.BUFFER_LIMIT) {
-      return allocatePrivately(bytes, live + " of " + SharedHeap.BUFFER_LIMIT + " bytes in use");
+    if (live + bytes > limit) {
+      return allocatePrivately(bytes, live + " of " + limit + " bytes in use");
     }
     try {
       return wrap(SharedHeap.allocate(bytes), bytes);

@@ -5,6 +5,7 @@ import dev.tutti.TuttiException.Reason;
 import dev.tutti.os.MemoryFile;
 import dev.tutti.settings.Settings;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory of this JVM that the other ranks of its host can read in place. It belongs to the
@@ -12,9 +13,6 @@ import java.io.IOException;
  * any rank in the JVM.
  */
 public final class SharedHeap {
-  /** The most that users' buffers may take. */
-  static final long BUFFER_LIMIT = Settings.fromEnvironment().sharedHeapBytes();
-
   /** Two cache lines, because processors fetch them in pairs. */
   private static final long GRAIN = 128;
 
@@ -24,32 +22,42 @@ public final class SharedHeap {
   /** Blocks from this size are whole pages, which go back to the system when they are freed. */
   private static final long LARGE = 64 << 10;
 
-  private static final SharedSegment SEGMENT = create();
-  private static final long START = SEGMENT.address();
-  private static final long END = START + SEGMENT.id().bytes();
   private static final FreeRanges FREE = new FreeRanges();
 
-  static {
-    FREE.give(SharedSegment.HEADER_BYTES, END - START - SharedSegment.HEADER_BYTES);
-  }
+  /**
+   * Set once, by {@link #segment}, which precedes every job and every buffer. A static initialiser
+   * would turn a misspelt setting into an error that hides it.
+   */
+  private static @Nullable SharedSegment segment;
+
+  private static long start;
+  private static long end;
+  private static long bufferLimit;
 
   private SharedHeap() {}
 
   public static SegmentId id() {
-    return SEGMENT.id();
+    return segment().id();
+  }
+
+  /** The most that users' buffers may take. */
+  static long bufferLimit() {
+    segment();
+    return bufferLimit;
   }
 
   public static boolean contains(long address) {
-    return address >= START && address < END;
+    return address >= start && address < end;
   }
 
   /** What a peer adds to its own mapping of this heap to reach an address. */
   public static long offsetOf(long address) {
-    return address - START;
+    return address - start;
   }
 
   /** The address of a block with any contents. Throws if the system has no memory for it. */
   static long allocate(long bytes) throws IOException {
+    MemoryFile file = segment().file();
     long size = sizeFor(bytes);
     long offset;
     synchronized (FREE) {
@@ -59,25 +67,25 @@ public final class SharedHeap {
       throw new IOException("no free range of " + bytes + " bytes");
     }
     try {
-      SEGMENT.file().commit(offset, size);
+      file.commit(offset, size);
     } catch (IOException e) {
-      free(START + offset, bytes);
+      free(start + offset, bytes);
       throw e;
     }
-    return START + offset;
+    return start + offset;
   }
 
   static void free(long address, long bytes) {
     retire(address, bytes);
     synchronized (FREE) {
-      FREE.give(address - START, sizeFor(bytes));
+      FREE.give(address - start, sizeFor(bytes));
     }
   }
 
   /** Gives up a block for good, because a peer might still touch it. */
   static void retire(long address, long bytes) {
     if (bytes >= LARGE) {
-      SEGMENT.file().discard(address - START, sizeFor(bytes));
+      segment().file().discard(address - start, sizeFor(bytes));
     }
   }
 
@@ -92,9 +100,20 @@ public final class SharedHeap {
         : bytes >= LARGE ? MemoryFile.PAGE : GRAIN;
   }
 
-  private static SharedSegment create() {
+  private static synchronized SharedSegment segment() {
+    if (segment == null) {
+      bufferLimit = Settings.fromEnvironment().sharedHeapBytes();
+      segment = create(2 * bufferLimit + RESERVE);
+      start = segment.address();
+      end = start + segment.id().bytes();
+      FREE.give(SharedSegment.HEADER_BYTES, end - start - SharedSegment.HEADER_BYTES);
+    }
+    return segment;
+  }
+
+  private static SharedSegment create(long bytes) {
     try {
-      return SharedSegment.create("tutti-heap", 2 * BUFFER_LIMIT + RESERVE);
+      return SharedSegment.create("tutti-heap", bytes);
     } catch (IOException e) {
       throw new TuttiException(
           Reason.RESOURCE, "cannot create the shared heap: " + e.getMessage(), e);

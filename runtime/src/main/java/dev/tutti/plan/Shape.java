@@ -9,7 +9,7 @@ import java.util.Arrays;
 
 /**
  * All that a plan depends on: a call without its buffers. It is mutable, so that looking a plan up
- * allocates nothing. Counts are in elements for a reduction, and in bytes otherwise.
+ * allocates nothing. Counts are in units of the width.
  */
 public final class Shape {
   private static final long[] EVEN = {};
@@ -35,6 +35,12 @@ public final class Shape {
   /** Describes a call that only moves bytes. */
   public void moving(Collective kind, int rootRank, long bytes) {
     set(kind, rootRank, bytes, 1, 0, Order.ANY);
+  }
+
+  /** Describes a broadcast, in the widest unit that its length allows, so no element is cut. */
+  public void broadcasting(int rootRank, long bytes) {
+    int unit = (int) Long.lowestOneBit(bytes | Long.BYTES);
+    set(Collective.BROADCAST, rootRank, bytes / unit, unit, 0, Order.ANY);
   }
 
   /** Describes a call that combines elements. */

@@ -21,10 +21,11 @@ final class Signature {
   private Signature() {}
 
   static long of(Shape shape, int ranks) {
+    long count = shape.agreedCount(ranks) * (shape.collective.reduces() ? 1 : shape.width);
     return (long) COLLECTIVES.indexOf(shape.collective) << 60
         | (shape.reduction & 0xFFFL) << 48
         | (shape.root & 0xFFFFL) << 32
-        | (shape.agreedCount(ranks) & 0xFFFF_FFFFL);
+        | (count & 0xFFFF_FFFFL);
   }
 
   /** Says how a member's message differs from the one that this rank expected. */

@@ -48,11 +48,6 @@ public final class ThreadJob {
     job.await(threads);
   }
 
-  /** The bootstrap of a job whose only rank is the calling thread. */
-  static Bootstrap alone() {
-    return new ThreadJob(1).new Seat(0);
-  }
-
   private void runRank(Bootstrap bootstrap, Settings settings, Body body) {
     try (Job job = Startup.connect(bootstrap, settings)) {
       try {

@@ -54,7 +54,7 @@ public final class Collectives {
     boolean isRoot = isRoot(root);
     reset();
     run.output().bind(buffer, count, width, !isRoot, "the buffer");
-    shape.moving(Collective.BROADCAST, root, count * width);
+    shape.broadcasting(root, count * width);
     return prepare(null);
   }
 
