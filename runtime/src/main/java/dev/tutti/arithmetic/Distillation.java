@@ -36,10 +36,16 @@ final class Distillation {
   /** Enlarges a number by more than the next two roundings can shrink it. */
   private static final double MARGIN = 1 + 0x1p-50;
 
+  /** After a block that needed a second pass, this many more are expected to. */
+  private static final int CANCELLING_BLOCKS = 16;
+
   private static final ThreadLocal<Distillation> OF_THREAD = new ThreadLocal<>();
 
   /** A row of results, then one for each operand. Unlike an array, it can be aligned. */
   private MemorySegment memory = MemorySegment.NULL;
+
+  /** For how many more blocks to expect cancellation. It changes only the speed. */
+  private int cancelling;
 
   static Distillation ofThisThread() {
     Distillation own = OF_THREAD.get();
@@ -58,6 +64,10 @@ final class Distillation {
     long results = memory.address();
     long rows = results + ROW_BYTES;
     Rows.load(format, operands, n, at, rows);
+    if (cancelling > 0) {
+      cancelling--;
+      passWithoutBound(rows, n);
+    }
     for (int pass = 0; pass < MAX_PASSES; pass++) {
       Outcome outcome = pass(rows, n, results, format != Format.DOUBLE);
       if (outcome == Outcome.SETTLED) {
@@ -67,8 +77,26 @@ final class Distillation {
       if (outcome == Outcome.NOT_FINITE) {
         break;
       }
+      cancelling = CANCELLING_BLOCKS;
     }
     return false;
+  }
+
+  /**
+   * Half the work of a pass, for one that would settle nothing. Columns go side by side, so that no
+   * addition waits for another.
+   */
+  private static void passWithoutBound(long rows, int n) {
+    long end = rows + (n - 1L) * ROW_BYTES;
+    for (long next = rows; next != end; next += BYTES) {
+      long at = inBounds(next);
+      DoubleVector sum = DoubleVector.fromMemorySegment(DOUBLES, ALL, at, ORDER);
+      DoubleVector term = DoubleVector.fromMemorySegment(DOUBLES, ALL, at + ROW_BYTES, ORDER);
+      DoubleVector nextSum = sum.add(term);
+      DoubleVector part = nextSum.sub(sum);
+      term.sub(part).sub(nextSum.sub(part).sub(sum)).intoMemorySegment(ALL, at, ORDER);
+      nextSum.intoMemorySegment(ALL, at + ROW_BYTES, ORDER);
+    }
   }
 
   private enum Outcome {
@@ -78,8 +106,8 @@ final class Distillation {
   }
 
   /**
-   * Errors are carried negated, as what was added in excess. All of them are then +0 when all terms
-   * are -0, and subtracting them keeps that sum's sign.
+   * Two-sums are arranged so that terms of -0 give errors of -0, which keeps the sign of their
+   * total.
    *
    * @param toOdd whether to round results to odd, for a narrower format, and not to nearest
    */
@@ -89,27 +117,27 @@ final class Distillation {
       long at = inBounds(rows + column);
       long last = at + (n - 1L) * ROW_BYTES;
       DoubleVector sum = DoubleVector.fromMemorySegment(DOUBLES, ALL, at, ORDER);
-      DoubleVector excess = DoubleVector.zero(DOUBLES);
-      DoubleVector lost = excess;
+      DoubleVector correction = DoubleVector.broadcast(DOUBLES, -0.0);
+      DoubleVector lost = DoubleVector.zero(DOUBLES);
       for (; at != last; at += ROW_BYTES) {
         DoubleVector term =
             DoubleVector.fromMemorySegment(DOUBLES, ALL, inBounds(at) + ROW_BYTES, ORDER);
         DoubleVector nextSum = sum.add(term);
         DoubleVector part = nextSum.sub(sum);
-        DoubleVector error = nextSum.sub(part).sub(sum).add(part.sub(term));
-        error.neg().intoMemorySegment(ALL, inBounds(at), ORDER);
-        DoubleVector nextExcess = excess.add(error);
-        part = nextExcess.sub(excess);
-        lost = lost.add(nextExcess.sub(part).sub(excess).add(part.sub(error)).abs());
+        DoubleVector error = term.sub(part).sub(nextSum.sub(part).sub(sum));
+        error.intoMemorySegment(ALL, inBounds(at), ORDER);
+        DoubleVector nextCorrection = correction.add(error);
+        part = nextCorrection.sub(correction);
+        lost = lost.add(nextCorrection.sub(part).sub(correction).add(part.sub(error)).abs());
         sum = nextSum;
-        excess = nextExcess;
+        correction = nextCorrection;
       }
       sum.intoMemorySegment(ALL, last, ORDER);
 
       // The total is within `bound` of nearest + rest. Doubling covers the roundings in `lost`.
-      DoubleVector nearest = sum.sub(excess);
+      DoubleVector nearest = sum.add(correction);
       DoubleVector part = nearest.sub(sum);
-      DoubleVector rest = sum.sub(nearest.sub(part)).sub(part.add(excess));
+      DoubleVector rest = correction.sub(part).sub(nearest.sub(part).sub(sum));
       DoubleVector bound = lost.add(lost);
       DoubleVector reach = rest.abs().mul(MARGIN).add(bound);
       if (!reach.compare(LT, Double.POSITIVE_INFINITY).allTrue()) {

@@ -45,8 +45,9 @@ final class FirstTier {
   }
 
   /**
-   * The first tier of {@link ExactKernel}, with errors carried negated as in {@link Distillation}.
-   * An addition was exact if subtracting either addend gives back the other.
+   * The first tier of {@link ExactKernel}. Errors are carried negated, as an excess that is never
+   * -0, so subtracting it keeps the sign of a zero sum. An addition was exact if subtracting either
+   * addend gives back the other.
    */
   private static long doubles(long[] operands, int n, long target, long from, long to) {
     for (long at = from; at != to; at += BYTES) {

@@ -1,6 +1,8 @@
 package dev.tutti.arithmetic;
 
-import dev.tutti.memory.Raw;
+import static dev.tutti.memory.Raw.ALL;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
 /**
  * The sum of two floating-point operands, an element at a time. One addition is correctly rounded,
@@ -13,15 +15,15 @@ final class TwoTerms {
   static void add(Format format, long left, long right, long target, long from, long to) {
     if (format == Format.DOUBLE) {
       for (long at = from; at != to; at += Double.BYTES) {
-        double a = Double.longBitsToDouble(Raw.getLong(left + at));
-        double b = Double.longBitsToDouble(Raw.getLong(right + at));
-        Raw.putLong(target + at, Double.doubleToLongBits(a + b));
+        double sum =
+            ALL.get(JAVA_DOUBLE_UNALIGNED, left + at) + ALL.get(JAVA_DOUBLE_UNALIGNED, right + at);
+        ALL.set(JAVA_DOUBLE_UNALIGNED, target + at, Double.isNaN(sum) ? Double.NaN : sum);
       }
     } else if (format == Format.FLOAT) {
       for (long at = from; at != to; at += Float.BYTES) {
-        float a = Float.intBitsToFloat(Raw.getInt(left + at));
-        float b = Float.intBitsToFloat(Raw.getInt(right + at));
-        Raw.putInt(target + at, Float.floatToIntBits(a + b));
+        float sum =
+            ALL.get(JAVA_FLOAT_UNALIGNED, left + at) + ALL.get(JAVA_FLOAT_UNALIGNED, right + at);
+        ALL.set(JAVA_FLOAT_UNALIGNED, target + at, Float.isNaN(sum) ? Float.NaN : sum);
       }
     } else {
       for (long at = from; at != to; at += format.width) {
