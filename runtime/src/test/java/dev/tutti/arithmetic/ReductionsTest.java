@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.TuttiException;
 import dev.tutti.schedule.Order;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -62,7 +59,7 @@ class ReductionsTest {
       DoubleBinaryOperator reference = references.get(operator);
       checkFold(
           Reductions.of(format.element(), operator, false),
-          () -> anyValue(format),
+          () -> Terms.anyBits(format, random),
           (a, b) ->
               format.encode(
                   format.round(reference.applyAsDouble(format.decode(a), format.decode(b)))));
@@ -135,64 +132,6 @@ class ReductionsTest {
             Path.VECTOR.reduce(
                 Reductions.of(Element.DOUBLE_INT, Operator.MAXLOC, true), 8, operands, 0, 0))
         .containsExactly(nan, 7, 0, 1);
-  }
-
-  @ParameterizedTest
-  @EnumSource(names = {"DOUBLE", "FLOAT", "DOUBLE_COMPLEX", "FLOAT_COMPLEX"})
-  void addsAnArrayToNativeMemory(Element element) {
-    Oracle format = element.format() == Format.DOUBLE ? Oracle.DOUBLE : Oracle.FLOAT;
-    int width = format.element().width();
-    for (int length : LENGTHS) {
-      for (int shift = 0; shift < 2; shift++) {
-        int count = length * element.width() / width;
-        Object own = format == Oracle.DOUBLE ? new double[count + 3] : new float[count + 3];
-        Object target =
-            shift == 0
-                ? own
-                : format == Oracle.DOUBLE ? new double[count + 3] : new float[count + 3];
-        MemorySegment other = Arena.global().allocate((long) count * width + 1).asSlice(1);
-        long[] expected = new long[count + 3];
-        for (int i = 0; i < count; i++) {
-          long a = anyValue(format);
-          long b = anyValue(format);
-          MemorySegment.copy(
-              MemorySegment.ofArray(new long[] {a}), 0, view(own), (i + 1L) * width, width);
-          MemorySegment.copy(
-              MemorySegment.ofArray(new long[] {b}), 0, other, (long) i * width, width);
-          expected[i + 1 + shift] =
-              format.encode(format.round(format.decode(a) + format.decode(b)));
-        }
-        Reduction sum = Reductions.of(element, Operator.SUM, true);
-        assertThat(
-                sum.reduceArray(own, width, other.address(), target, (1L + shift) * width, length))
-            .isTrue();
-
-        assertThat(
-                format == Oracle.DOUBLE
-                    ? view(target).toArray(ValueLayout.JAVA_LONG)
-                    : Arrays.stream(view(target).toArray(ValueLayout.JAVA_INT))
-                        .mapToLong(Integer::toUnsignedLong)
-                        .toArray())
-            .isEqualTo(expected);
-      }
-    }
-  }
-
-  @Test
-  void declinesArraysThatItHasNoKernelFor() {
-    double[] doubles = {1, 2};
-    Reduction sum = Reductions.of(Element.DOUBLE, Operator.SUM, true);
-    assertThat(sum.reduceArray(new float[4], 0, 0, doubles, 0, 1)).isFalse();
-    assertThat(sum.reduceArray(doubles, 4, 0, doubles, 0, 1)).isFalse();
-    assertThat(
-            Reductions.of(Element.DOUBLE, Operator.MAX, true)
-                .reduceArray(doubles, 0, 0, doubles, 0, 1))
-        .isFalse();
-    assertThat(
-            Reductions.of(Element.LONG, Operator.SUM, true)
-                .reduceArray(doubles, 0, 0, doubles, 0, 1))
-        .isFalse();
-    assertThat(doubles).containsExactly(1, 2);
   }
 
   @ParameterizedTest
@@ -270,14 +209,6 @@ class ReductionsTest {
     }
   }
 
-  /** The bits of a value of any kind, now and then of a NaN with a sign and a payload. */
-  private long anyValue(Oracle format) {
-    Terms kind = Terms.any(random);
-    return random.nextInt(50) == 0
-        ? -1L >>> (Long.SIZE - 8 * format.element().width())
-        : format.encode(kind.draw(format, 1, random)[0]);
-  }
-
   private static BigInteger combine(Operator operator, BigInteger x, BigInteger y) {
     BigInteger p = BigInteger.valueOf(x.abs().signum());
     BigInteger q = BigInteger.valueOf(y.abs().signum());
@@ -304,12 +235,6 @@ class ReductionsTest {
       case DOUBLE_INT -> Oracle.DOUBLE.encode(value);
       default -> value;
     };
-  }
-
-  private static MemorySegment view(Object array) {
-    return array instanceof double[] doubles
-        ? MemorySegment.ofArray(doubles)
-        : MemorySegment.ofArray((float[]) array);
   }
 
   private static long[] doubles(double... values) {

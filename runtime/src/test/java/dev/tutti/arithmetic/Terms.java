@@ -27,6 +27,13 @@ public enum Terms {
     return List.of(values()).get(random.nextInt(values().length));
   }
 
+  /** The bits of a value of any kind, now and then of a NaN with a sign and a payload. */
+  public static long anyBits(Oracle format, RandomGenerator random) {
+    return random.nextInt(50) == 0
+        ? -1L >>> (Long.SIZE - 8 * format.element().width())
+        : format.encode(any(random).draw(format, 1, random)[0]);
+  }
+
   /** The terms of one sum, all of them values of the format. */
   public double[] draw(Oracle format, int count, RandomGenerator random) {
     double[] terms = new double[count];
