@@ -43,9 +43,15 @@ public final class Peer {
 
   /** Sends a message outright if that is possible now. Otherwise it takes a {@link Send}. */
   public boolean trySend(long channel, int tag, long signature, Span data, long at, long bytes) {
+    return prefersCopy(data, bytes) && trySendCopy(channel, tag, signature, data, at, bytes);
+  }
+
+  /** As {@link #trySend}, even for data that the peer could read in place. */
+  public boolean trySendCopy(
+      long channel, int tag, long signature, Span data, long at, long bytes) {
     return backlog.isEmpty()
-        && takesEagerly(bytes)
-        && link.post(channel, tag, signature, data, at, (int) bytes);
+        && !link.isThrottled()
+        && link.post(channel, tag, signature, data, at, bytes);
   }
 
   /**
@@ -92,8 +98,13 @@ public final class Peer {
     return arrival;
   }
 
-  boolean takesEagerly(long bytes) {
-    return bytes <= eagerLimit && !link.isThrottled();
+  boolean isShort(long bytes) {
+    return bytes <= eagerLimit;
+  }
+
+  /** Private data has to be copied in any case, and short data costs less to copy than to offer. */
+  boolean prefersCopy(Span data, long bytes) {
+    return isShort(bytes) || !data.isShared();
   }
 
   Chain<Receive> posted() {

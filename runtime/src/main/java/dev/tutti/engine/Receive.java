@@ -204,12 +204,16 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
     messageBytes = Frame.bytes(frame);
     long bytes = Math.min(messageBytes, capacity);
     if (Frame.isOffer(frame)) {
-      transfer = from.link().accept(frame, data, 0, bytes, true);
-      state = FETCHING;
+      Transfer fetch = from.link().accept(frame, data, 0, bytes, true);
+      if (fetch != Transfer.DONE) {
+        transfer = fetch;
+        state = FETCHING;
+        return;
+      }
     } else {
       data.write(Frame.payload(frame), 0, bytes);
-      finish();
     }
+    finish();
   }
 
   private void finish() {

@@ -128,11 +128,13 @@ public final class Send extends Operation {
 
   private boolean launch(Peer to) {
     Link link = to.link();
-    if (delivery.isSynchronous() || !to.takesEagerly(data.bytes())) {
-      Delivery how = link.isThrottled() ? delivery.synchronous() : delivery;
-      transfer = link.offer(channel, tag, signature, data, how);
-    } else if (link.post(channel, tag, signature, data, 0, (int) data.bytes())) {
+    long bytes = data.bytes();
+    if (delivery.isSynchronous() || link.isThrottled()) {
+      transfer = link.offer(channel, tag, signature, data, delivery.synchronous());
+    } else if (to.prefersCopy(data, bytes) && link.post(channel, tag, signature, data, 0, bytes)) {
       finish();
+    } else if (!to.isShort(bytes)) {
+      transfer = link.offer(channel, tag, signature, data, delivery);
     }
     return isLaunched();
   }

@@ -27,7 +27,10 @@ final class Instruction {
   /** Copies {@link #from} to {@link #to} if it is private, so that several peers read one copy. */
   static final int STAGE = 6;
 
-  static final int END = 7;
+  /** As {@link #SEND}, and {@link #from} may be overwritten as soon as it has started. */
+  static final int SEND_COPY = 7;
+
+  static final int END = 8;
 
   /** Where data lies: at an offset in a buffer, or in the next message from a peer. */
   record Place(int buffer, long offset) {

@@ -3,6 +3,7 @@ package dev.tutti.plan;
 import dev.tutti.engine.Engine;
 import dev.tutti.engine.Peer;
 import dev.tutti.engine.Send;
+import dev.tutti.memory.Span;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +17,15 @@ final class Outbox {
     this.engine = engine;
   }
 
-  /** A send for the caller to start. */
-  Send add() {
+  /** A send of part of a span, for the caller to start. */
+  Send add(Span from, long offset, long bytes) {
     if (unfinished == sends.length) {
       sends = Arrays.copyOf(sends, 2 * unfinished + 1);
       for (int i = unfinished; i < sends.length; i++) {
         sends[i] = new Send(engine);
       }
     }
+    sends[unfinished].data().bindPart(from, offset, bytes);
     return sends[unfinished++];
   }
 

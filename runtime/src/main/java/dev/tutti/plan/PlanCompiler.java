@@ -18,11 +18,17 @@ import java.util.Set;
 
 /** Turns an algorithm's schedule into a {@link Plan}. */
 final class PlanCompiler {
-  /** What a rank may have in flight and in temporaries for one slice of a reduction. */
-  private static final int SLICE_BUDGET = 2 << 20;
+  /** What a rank sends to all its peers for one slice, so that it stays in a second-level cache. */
+  private static final int SLICE_BUDGET_BYTES = 512 << 10;
 
-  private static final int MIN_PIECE_BYTES = 4 << 10;
-  private static final int MAX_PIECE_BYTES = 64 << 10;
+  /** Below this, the messages of a slice would cost more than its data. */
+  private static final int MIN_PIECE_BYTES = 8 << 10;
+
+  /** Shorter messages are copied for each peer in any case. */
+  private static final int MIN_STAGED_BYTES = 4 << 10;
+
+  /** About as much as is copied while a message crosses between two cores. */
+  private static final int HEAD_START_BYTES = 8 << 10;
 
   private final Shape shape;
   private final List<Instruction> code = new ArrayList<>();
@@ -54,8 +60,7 @@ final class PlanCompiler {
 
   /** The same on every rank, whatever kind of buffer it has. */
   private static long sliceElements(Algorithm algorithm, int ranks, int width) {
-    int piece =
-        Math.clamp(Integer.highestOneBit(SLICE_BUDGET / ranks), MIN_PIECE_BYTES, MAX_PIECE_BYTES);
+    int piece = Math.max(MIN_PIECE_BYTES, Integer.highestOneBit(SLICE_BUDGET_BYTES / ranks));
     return Math.max(1, piece / width) * (algorithm.splitsVector() ? (long) ranks : 1);
   }
 
@@ -70,19 +75,20 @@ final class PlanCompiler {
   }
 
   private void addRound(List<Step> round, Temporaries temporaries) {
-    int sends = 0;
     Map<Region, Place> staged = stage(round, temporaries);
     boolean sourcesStay = shape.overlap == Span.APART && staged.isEmpty();
+    int sends = 0;
+    List<Step> local = new ArrayList<>();
     for (Step step : round) {
-      if (step instanceof Step.Send(int peer, Region from)) {
-        Instruction send = emit(Instruction.SEND, from.count());
-        send.peer = peer;
-        send.from = temporaries.place(from);
-        send.to = staged.getOrDefault(from, send.from);
+      if (step instanceof Step.Send send) {
+        addSend(send, temporaries, staged);
+        sourcesStay &= send.from().buffer() == Region.INPUT;
         sends++;
-        sourcesStay &= from.buffer() == Region.INPUT;
+      } else if (!(step instanceof Step.Receive)) {
+        local.add(step);
       }
     }
+    takeHeadStart(local, temporaries);
     for (Step step : round) {
       if (step instanceof Step.Receive(int peer, Region to) && !temporaries.isFused(to)) {
         Instruction receive = emit(Instruction.RECEIVE, to.count());
@@ -90,18 +96,50 @@ final class PlanCompiler {
         receive.to = temporaries.place(to);
       }
     }
-    for (Step step : round) {
+    for (Step step : local) {
       if (step instanceof Step.Copy(Region from, Region to)) {
-        Instruction copy = emit(Instruction.COPY, to.count());
-        copy.from = temporaries.place(from);
-        copy.to = temporaries.place(to);
-      } else if (step instanceof Step.Reduce reduce) {
-        addReduce(reduce, temporaries);
+        addCopy(from, to, temporaries);
+      } else {
+        addReduce((Step.Reduce) step, temporaries);
       }
     }
     if (sends > 0) {
       // Nothing will overwrite a separate input, so its sends may finish during the next round.
       emit(Instruction.AWAIT_SENDS, 0).number = sourcesStay ? sends : 0;
+    }
+  }
+
+  private void addSend(Step.Send step, Temporaries temporaries, Map<Region, Place> staged) {
+    Region original = temporaries.original(step.from());
+    int opcode = original == null ? Instruction.SEND : Instruction.SEND_COPY;
+    Instruction send = emit(opcode, step.from().count());
+    send.peer = step.peer();
+    send.from = temporaries.place(original == null ? step.from() : original);
+    send.to = staged.getOrDefault(step.from(), send.from);
+  }
+
+  /**
+   * Starts on a rank's copy of its own block while its peers' messages are on their way. The rest of
+   * the copy then covers the way of their acknowledgements.
+   */
+  private void takeHeadStart(List<Step> local, Temporaries temporaries) {
+    if (shape.overlap == Span.APART
+        && local.size() == 1
+        && local.getFirst() instanceof Step.Copy(Region from, Region to)
+        && from.buffer() == Region.INPUT
+        && to.buffer() == Region.OUTPUT) {
+      long head = Math.min(to.count(), HEAD_START_BYTES / shape.width);
+      long rest = to.count() - head;
+      addCopy(from.slice(0, head), to.slice(0, head), temporaries);
+      local.set(0, new Step.Copy(from.slice(head, rest), to.slice(head, rest)));
+    }
+  }
+
+  private void addCopy(Region from, Region to, Temporaries temporaries) {
+    if (to.count() > 0 && temporaries.original(to) == null) {
+      Instruction copy = emit(Instruction.COPY, to.count());
+      copy.from = temporaries.place(from);
+      copy.to = temporaries.place(to);
     }
   }
 
@@ -123,10 +161,9 @@ final class PlanCompiler {
     return staged;
   }
 
-  /** Shorter messages are copied for each peer anyway, and longer ones would leave the cache. */
   private boolean isWorthStaging(Region from) {
     long bytes = from.count() * shape.width;
-    return !from.isTemporary() && bytes > MIN_PIECE_BYTES && bytes <= SLICE_BUDGET / 2;
+    return !from.isTemporary() && bytes > MIN_STAGED_BYTES && bytes <= SLICE_BUDGET_BYTES;
   }
 
   private void addReduce(Step.Reduce step, Temporaries temporaries) {

@@ -129,6 +129,7 @@ public final class Run extends Operation {
       boolean finished =
           switch (next.opcode) {
             case Instruction.SEND -> send(next);
+            case Instruction.SEND_COPY -> sendCopy(next);
             case Instruction.RECEIVE -> receive(next);
             case Instruction.COPY -> copy(next);
             case Instruction.STAGE -> span(next.from).isShared() || copy(next);
@@ -181,8 +182,18 @@ public final class Run extends Operation {
     Place place = span(step.from).isShared() ? step.from : step.to;
     Span from = span(place);
     if (!to.trySend(toChannel, call, signature, from, offset(place), step.bytes)) {
-      Send send = outbox.add();
-      send.data().bindPart(from, offset(place), step.bytes);
+      outbox.add(from, offset(place), step.bytes).start(to, toChannel, call, signature, plan().delivery);
+    }
+    return true;
+  }
+
+  private boolean sendCopy(Instruction step) {
+    Peer to = peer(step.peer);
+    long toChannel = group.collectiveChannel(step.peer);
+    Span from = span(step.from);
+    if (!to.trySendCopy(toChannel, call, signature, from, offset(step.from), step.bytes)) {
+      Send send = outbox.add(from, offset(step.from), step.bytes);
+      send.copyData();
       send.start(to, toChannel, call, signature, plan().delivery);
     }
     return true;

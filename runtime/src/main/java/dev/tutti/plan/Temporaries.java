@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where a schedule's temporaries live. One that is only received, and then read by a
- * reduction of the same round, needs no memory: the reduction reads the message itself. The others
+ * reduction of the same round, needs no memory: the reduction reads the message itself. Nor does one
+ * that only saves input for a send of the next round, since the send can take that copy. The others
  * are laid out in the plan's scratch block.
  */
 final class Temporaries {
@@ -19,6 +21,7 @@ final class Temporaries {
 
   private final int width;
   private final Map<Integer, Integer> fusedSenders = new HashMap<>();
+  private final Map<Region, Region> savedOnlyToSend = new HashMap<>();
   private final long[] offsets;
   private long scratchBytes;
 
@@ -32,9 +35,12 @@ final class Temporaries {
       }
     }
     schedule.rounds().forEach(round -> fuse(round, uses));
+    if (schedule.rounds().size() > 1) {
+      fuseSaves(schedule.rounds().get(0), schedule.rounds().get(1), uses);
+    }
     for (int buffer = Region.FIRST_TEMPORARY; buffer < offsets.length; buffer++) {
-      if (!fusedSenders.containsKey(buffer)) {
-        long count = schedule.temporaries().get(buffer - Region.FIRST_TEMPORARY);
+      long count = schedule.temporaries().get(buffer - Region.FIRST_TEMPORARY);
+      if (!fusedSenders.containsKey(buffer) && original(new Region(buffer, 0, count)) == null) {
         offsets[buffer] = reserve(count).offset();
       }
     }
@@ -57,6 +63,11 @@ final class Temporaries {
 
   int senderOf(Region fused) {
     return fusedSenders.getOrDefault(fused.buffer(), -1);
+  }
+
+  /** The input that a send should copy by itself, in place of this temporary; or null. */
+  @Nullable Region original(Region saved) {
+    return savedOnlyToSend.get(saved);
   }
 
   Place place(Region region) {
@@ -92,6 +103,26 @@ final class Temporaries {
             fusedSenders.put(to.buffer(), peer);
           }
         });
+  }
+
+  /** A round starts its sends before it writes anything, so the input is still intact then. */
+  private void fuseSaves(List<Step> saves, List<Step> next, int[] uses) {
+    Map<Region, Region> originals = new HashMap<>();
+    for (Step step : saves) {
+      if (!(step instanceof Step.Copy(Region from, Region to))
+          || from.buffer() != Region.INPUT
+          || !to.isTemporary()) {
+        return;
+      }
+      originals.put(to, from);
+    }
+    for (Step step : next) {
+      if (step instanceof Step.Send(int _, Region from)
+          && uses[from.buffer()] == 2
+          && originals.containsKey(from)) {
+        savedOnlyToSend.put(from, originals.get(from));
+      }
+    }
   }
 
   private static List<Region> regions(Step step) {

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  * its frame. A long one is offered, and moves only when the receiver accepts it.
  */
 public interface Link {
-  /** The longest message that {@link #post} takes. */
+  /** The longest message that {@link #post} is sure to take, sooner or later. */
   int eagerLimit();
 
-  /** Sends a message with its frame. Returns false, having done nothing, if there is no room. */
-  boolean post(long channel, int tag, long signature, Span data, long offset, int bytes);
+  /** Sends a copy of a message. Returns false, having done nothing, if there is no room. */
+  boolean post(long channel, int tag, long signature, Span data, long offset, long bytes);
 
   /** Offers all of a span. Returns null, having done nothing, if there is no room. */
   @Nullable Transfer offer(long channel, int tag, long signature, Span data, Delivery delivery);

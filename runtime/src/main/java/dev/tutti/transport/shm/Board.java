@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *                   4  int   1 once it has left the job
  *                 128  bits  the ranks that have opened a link to it
  * a {@link Ring} for each receiver and sender
+ * the {@link Trays} of each pair of ranks
  * </pre>
  */
 record Board(long address, int ranks) {
@@ -31,7 +32,7 @@ record Board(long address, int ranks) {
   private static final int READABLE = 2;
 
   static long bytes(int ranks) {
-    return new Board(0, ranks).ring(0, ranks);
+    return new Board(0, ranks).trays(0, ranks);
   }
 
   long doorbell(int rank) {
@@ -41,6 +42,14 @@ record Board(long address, int ranks) {
   /** The address of the ring from one rank to another. */
   long ring(int sender, int receiver) {
     return desk(ranks) + ((long) receiver * ranks + sender) * Ring.bytes(ranks);
+  }
+
+  /** The address of a pair's trays, which is the same from both sides. */
+  long trays(int rank, int peer) {
+    long higher = Math.max(rank, peer);
+    long pair = higher * (higher + 1) / 2 + Math.min(rank, peer);
+    long first = (ring(0, ranks) + MemoryFile.PAGE - 1) & -MemoryFile.PAGE;
+    return first + pair * Trays.COUNT * Trays.bytes(ranks);
   }
 
   void markLeft(int rank) {

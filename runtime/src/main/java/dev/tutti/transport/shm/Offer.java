@@ -12,6 +12,8 @@ import dev.tutti.transport.Frame;
  * 16  long  the offset of the data
  * 24  long  0 if all the data lies there; else the size of the pipe that it flows through
  * </pre>
+ *
+ * <p>A message in one of the {@link Trays} needs no ticket: its first word is -1 minus the tray.
  */
 final class Offer {
   private Offer() {}
@@ -22,6 +24,15 @@ final class Offer {
     Raw.putLong(body + 8, base);
     Raw.putLong(body + 16, data);
     Raw.putLong(body + 24, pipeBytes);
+  }
+
+  static void writeTray(long frame, int tray) {
+    Raw.putLong(Frame.body(frame), -1L - tray);
+  }
+
+  /** The tray that the message lies in, or {@link Trays#NONE}. */
+  static int tray(long frame) {
+    return (int) Math.max(Trays.NONE, -1 - ticket(frame));
   }
 
   static long ticket(long frame) {

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The receiver's side of an offer: copies out of the sender's heap. */
 final class Pickup implements Transfer {
-  /** From this length, a second core on the copy outweighs sending its half to the other cache. */
-  static final long SHARED_WORK_BYTES = 1 << 20;
+  /** From this length, a second core on the copy saves more than it costs to invite it. */
+  static final long SHARED_WORK_BYTES = 64 << 10;
 
   private final ShmLink link;
   private final long pieceBytes;

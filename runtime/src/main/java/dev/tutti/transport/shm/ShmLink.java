@@ -27,6 +27,7 @@ final class ShmLink implements Link {
   private final int cellMask;
   private final long payloads;
   private final int payloadBytes;
+  private final Trays trays;
   private final List<Pickup> idlePickups = new ArrayList<>();
 
   /** Frames written, and how many of them the peer was last seen to have consumed. */
@@ -54,6 +55,7 @@ final class ShmLink implements Link {
     this.cellMask = Ring.cells(board.ranks()) - 1;
     this.payloads = Ring.payloads(outbound, board.ranks());
     this.payloadBytes = Ring.payloadBytes(board.ranks());
+    this.trays = new Trays(board, rank, peer);
     this.payloadSentAt = new long[cellMask + 1];
   }
 
@@ -63,13 +65,21 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public boolean post(long channel, int tag, long signature, Span data, long offset, int bytes) {
+  public boolean post(long channel, int tag, long signature, Span data, long offset, long bytes) {
     long frame = claimCell();
     if (frame == 0) {
       return false;
     }
     if (bytes > Frame.INLINE_BYTES) {
-      long payload = claimPayload(bytes);
+      int tray = trays.take(bytes);
+      if (tray != Trays.NONE) {
+        data.read(offset, trays.address(tray), bytes);
+        Offer.writeTray(frame, tray);
+        Frame.writeOffer(frame, channel, tag, signature, bytes);
+        publish(frame);
+        return true;
+      }
+      long payload = bytes > EAGER_LIMIT ? 0 : claimPayload((int) bytes);
       if (payload == 0) {
         return false;
       }
@@ -121,6 +131,12 @@ final class ShmLink implements Link {
 
   @Override
   public Transfer accept(long offer, Span to, long offset, long bytes, boolean senderIdle) {
+    int tray = Offer.tray(offer);
+    if (tray != Trays.NONE) {
+      to.write(trays.address(tray), offset, bytes);
+      trays.hold(tray);
+      return Transfer.DONE;
+    }
     Pickup pickup =
         idlePickups.isEmpty() ? new Pickup(this, lender.pieceBytes()) : idlePickups.removeLast();
     pickup.open(offer, to, offset, bytes, senderIdle);
@@ -129,13 +145,19 @@ final class ShmLink implements Link {
 
   @Override
   public long view(long offer) {
-    return peerHeap + Offer.data(offer);
+    int tray = Offer.tray(offer);
+    return tray != Trays.NONE ? trays.address(tray) : peerHeap + Offer.data(offer);
   }
 
   @Override
   public void release(long offer) {
-    Ticket.finish(peerHeap + Offer.ticket(offer), Offer.base(offer), Frame.bytes(offer));
-    moved();
+    int tray = Offer.tray(offer);
+    if (tray != Trays.NONE) {
+      trays.hold(tray);
+    } else {
+      Ticket.finish(peerHeap + Offer.ticket(offer), Offer.base(offer), Frame.bytes(offer));
+      moved();
+    }
   }
 
   @Override

@@ -22,8 +22,6 @@ final class Ticket {
   /** What a claim returns when no share is left. */
   static final long NO_SHARE = -1;
 
-  private static final int SHARES = 16;
-
   /** Long enough for the JVM to copy it past the cache, which a message this long would flush. */
   private static final long MAX_SHARE_BYTES = 4 << 20;
 
@@ -63,9 +61,9 @@ final class Ticket {
     Raw.releaseLong(ticket + GIVEN, base + bytes);
   }
 
-  /** What one side copies at a time when both work on a message: whole cache lines. */
+  /** What one side copies at a time when both work on a message: half, in whole cache lines. */
   static long shareBytes(long wanted) {
-    return Math.min(Long.highestOneBit(wanted / SHARES), MAX_SHARE_BYTES);
+    return Math.min(Math.ceilDiv(wanted, 128) * 64, MAX_SHARE_BYTES);
   }
 
   static void invite(long ticket, long base, long target, long wanted) {
