@@ -3,6 +3,7 @@ package dev.tutti.kernels;
 import dev.tutti.arithmetic.Element;
 import dev.tutti.arithmetic.Operator;
 import dev.tutti.arithmetic.Reductions;
+import dev.tutti.arithmetic.Rehearsal;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -19,6 +20,10 @@ import org.openjdk.jmh.annotations.State;
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class LongSums {
+  static {
+    Rehearsal.skipAll();
+  }
+
   @Param({"DOUBLE", "FLOAT"})
   public Element element;
 

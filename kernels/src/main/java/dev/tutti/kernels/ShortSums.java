@@ -4,6 +4,7 @@ import dev.tutti.ExactSum;
 import dev.tutti.arithmetic.Element;
 import dev.tutti.arithmetic.Operator;
 import dev.tutti.arithmetic.Reductions;
+import dev.tutti.arithmetic.Rehearsal;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -27,6 +28,10 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 100, timeUnit = TimeUnit.MILLISECONDS)
 @SuppressWarnings("NullAway.Init") // JMH calls fill.
 public class ShortSums {
+  static {
+    Rehearsal.skipAll();
+  }
+
   @Param({"1", "8", "128", "4096"})
   public int elements;
 

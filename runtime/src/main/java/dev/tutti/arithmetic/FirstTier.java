@@ -37,8 +37,11 @@ final class FirstTier {
   static long reduce(Format format, long[] operands, int n, long target, long from, long to) {
     long end = to - (to - from) % BYTES;
     return switch (format) {
-      case DOUBLE ->
-          doubles(operands, n, target, SharedScale.reduce(operands, n, target, from, end), end);
+      case DOUBLE -> {
+        long stop = SharedScale.reduce(operands, n, target, from, end);
+        // A last odd vector is not worth waking another kernel for.
+        yield end - stop < SharedScale.STEP ? stop : doubles(operands, n, target, stop, end);
+      }
       case FLOAT -> floats(operands, n, target, from, end);
       case FLOAT16, BFLOAT16 -> from;
     };

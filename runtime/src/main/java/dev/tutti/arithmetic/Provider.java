@@ -8,10 +8,10 @@ interface Provider {
   /** Up to this many bytes, vector instructions save less than it costs to reach them. */
   int SHORT_BYTES = 64;
 
-  /** Chosen when first read, so a program with only short vectors never loads the Vector API. */
+  /** Chosen when first read, so a program with only short vectors is not warned. */
   Provider BEST =
       ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
-          ? VectorProvider.whereFaster()
+          ? new RehearsedProvider()
           : ScalarProvider.withWarning(
               "start java with --add-modules=jdk.incubator.vector to mend that");
 

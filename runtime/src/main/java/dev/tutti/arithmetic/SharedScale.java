@@ -7,10 +7,10 @@ import static dev.tutti.arithmetic.Lanes.ORDER;
 import static dev.tutti.arithmetic.Lanes.inBounds;
 import static dev.tutti.memory.Raw.ALL;
 import static jdk.incubator.vector.VectorOperators.EQ;
-import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
+import dev.tutti.memory.Raw;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 
@@ -29,10 +29,13 @@ final class SharedScale {
   private static final int MIN_OPERANDS = 4;
 
   /** Two vectors a step, since one alone would wait for each addition. */
-  private static final int STEP = 2 * BYTES;
+  static final int STEP = 2 * BYTES;
 
-  /** A guess reads one step twice, which only a run of this many pays for. */
+  /** Only a run of this many steps pays for a guess. */
   private static final int MIN_RUN = 8 * STEP;
+
+  /** About how many terms a guess looks at. */
+  private static final int GUESS_TERMS = 64;
 
   /** Room for terms that are larger than any that the guess saw. */
   private static final int HEADROOM_BITS = 4;
@@ -124,18 +127,15 @@ final class SharedScale {
     return false;
   }
 
-  /** The largest magnitude in a step, or NaN if there is one. */
+  /** The largest magnitude among the first few terms of each operand, or NaN if there is one. */
   private static double largest(long[] operands, int n, long at) {
-    LongVector largest = LongVector.zero(LONGS);
+    long bytes = Math.clamp(GUESS_TERMS / n, 2, STEP / Double.BYTES) * (long) Double.BYTES;
+    long largest = 0;
     for (int i = 0; i < n; i++) {
-      long address = inBounds(operands[i] + at);
-      largest =
-          largest
-              .max(LongVector.fromMemorySegment(LONGS, ALL, address, ORDER).and(Long.MAX_VALUE))
-              .max(
-                  LongVector.fromMemorySegment(LONGS, ALL, address + BYTES, ORDER)
-                      .and(Long.MAX_VALUE));
+      for (long term = 0; term < bytes; term += Double.BYTES) {
+        largest = Math.max(largest, Raw.getLong(operands[i] + at + term) & Long.MAX_VALUE);
+      }
     }
-    return largest.reinterpretAsDoubles().reduceLanes(MAX);
+    return Double.longBitsToDouble(largest);
   }
 }

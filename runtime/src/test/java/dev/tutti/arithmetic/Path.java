@@ -43,6 +43,7 @@ enum Path {
       }
       memory.copyFrom(MemorySegment.ofArray(before));
       if (this == VECTOR) {
+        Rehearsal.skipAll();
         reduction.reduce(addresses, n, memory.address() + target, bytes / reduction.width());
       } else {
         ((BuiltIn) reduction).scalar().reduce(addresses, n, memory.address() + target, 0, bytes);

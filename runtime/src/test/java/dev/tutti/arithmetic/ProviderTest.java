@@ -13,7 +13,12 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -43,6 +48,43 @@ class ProviderTest {
   void takesTheTwinWhereVectorsAreTooNarrow() throws Exception {
     assertThat(run(Workout.class, VECTORS, "-XX:MaxVectorSize=16").err())
         .anyMatch(line -> line.contains("vectors have 128 bits"));
+  }
+
+  @Test
+  void aKernelIsRehearsedInTheBackgroundAndChangesNoBit() throws Exception {
+    Output output = run(LongRun.class, VECTORS, "-verbose:class");
+    assertThat(output.out()).anyMatch(line -> line.contains(SharedScale.class.getName()));
+    assertThat(output.err()).noneMatch(line -> line.contains("tutti"));
+  }
+
+  @Test
+  void aKernelThatIsNeverCompiledIsNotUsedAndThatIsSaid() throws Exception {
+    assertThat(run(LongRun.class, VECTORS, "-XX:TieredStopAtLevel=1").err())
+        .anyMatch(line -> line.contains("did not compile the vector code"));
+  }
+
+  /** Repeats one sum from before a rehearsal until after it. */
+  static final class LongRun {
+    public static void main(String[] args) throws InterruptedException {
+      int bytes = 1024;
+      MemorySegment memory = Arena.global().allocate(5L * bytes, 64);
+      memory.copyFrom(MemorySegment.ofArray(new Random(1).doubles(4 * bytes / 8).toArray()));
+      long[] at = LongStream.range(0, 5).map(i -> memory.address() + i * bytes).toArray();
+      Reduction sum = Reductions.of(Element.DOUBLE, Operator.SUM, true);
+      Set<Integer> results = new HashSet<>();
+      for (int call = 0; call < 10_000; call++) {
+        sum.reduce(at, 4, at[4], bytes / 8);
+        results.add(Arrays.hashCode(memory.asSlice(4L * bytes).toArray(ValueLayout.JAVA_LONG)));
+        if (call == 9000) {
+          for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().equals("tutti-rehearsal")) {
+              thread.join();
+            }
+          }
+        }
+      }
+      System.exit(results.size() - 1);
+    }
   }
 
   @Test

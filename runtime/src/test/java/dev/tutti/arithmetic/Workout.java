@@ -26,6 +26,7 @@ final class Workout {
   private final ExactSum sum = new ExactSum();
 
   public static void main(String[] args) {
+    Rehearsal.skipAll();
     Workout workout = new Workout();
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     for (Runnable call : workout.calls) {

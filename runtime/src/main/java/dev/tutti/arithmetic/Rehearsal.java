@@ -1,0 +1,80 @@
+package dev.tutti.arithmetic;
+
+import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The warm-up of one vector kernel. Until the JIT has compiled it, Vector API code runs about a
+ * hundred times slower than scalar code. So calls go to the scalar twin, and once they have done
+ * enough work for it to pay, a thread of its own runs the vector kernel on a sample until it is fast.
+ * Both give the same bits, so the moment of the change does not matter.
+ */
+public final class Rehearsal {
+  /** What the twin sums exactly in about 10 ms. Programs that do less never load the Vector API. */
+  private static final long DUE_BYTES = 32 << 20;
+
+  /** Long enough for a kernel's main loop, and short enough to return often. */
+  static final int SAMPLE_BYTES = 2 << 10;
+
+  /** Between a compiled kernel, which is rarely slower than the twin, and one that is not. */
+  private static final int MAX_SLOWDOWN = 3;
+
+  private static final int FAST_RUNS_NEEDED = 50;
+
+  /** Ten times what the JIT waits for before it compiles a method. */
+  private static final int MAX_RUNS = 50_000;
+
+  private static final AtomicBoolean WARNED = new AtomicBoolean();
+  private static volatile boolean skipped;
+
+  private final AtomicBoolean begun = new AtomicBoolean();
+  private volatile boolean over;
+
+  /** Threads race on this count, which only delays the rehearsal. */
+  private long bytes;
+
+  Rehearsal() {}
+
+  /** Sends all long vectors to the vector kernels at once, for tests and benchmarks of those. */
+  public static void skipAll() {
+    skipped = true;
+  }
+
+  boolean isOver() {
+    return over || skipped;
+  }
+
+  /** Counts work that the twin does. Returns true once, and the caller must then {@link #begin}. */
+  boolean isDue(long moreBytes) {
+    bytes += moreBytes;
+    return bytes >= DUE_BYTES && !begun.get() && begun.compareAndSet(false, true);
+  }
+
+  /** Takes the two kernels' runs on a sample that nothing else touches. */
+  void begin(Runnable twin, Runnable vector) {
+    Thread.ofPlatform().daemon().name("tutti-rehearsal").start(() -> rehearse(twin, vector));
+  }
+
+  private void rehearse(Runnable twin, Runnable vector) {
+    int fastRuns = 0;
+    for (int run = 0; run < MAX_RUNS && fastRuns < FAST_RUNS_NEEDED; run++) {
+      fastRuns = nanos(vector) <= MAX_SLOWDOWN * nanos(twin) ? fastRuns + 1 : 0;
+      if (fastRuns == 0) {
+        // The compiler and the rank may need this core.
+        Thread.yield();
+      }
+    }
+    // The runs hold their samples, which must not be freed under the last one.
+    Reference.reachabilityFence(twin);
+    over = fastRuns == FAST_RUNS_NEEDED;
+    if (!over && !WARNED.getAndSet(true)) {
+      ScalarProvider.withWarning("the JIT did not compile the vector code; is its C2 turned off?");
+    }
+  }
+
+  private static long nanos(Runnable kernel) {
+    long start = System.nanoTime();
+    kernel.run();
+    return System.nanoTime() - start;
+  }
+}
