@@ -76,6 +76,14 @@ public final class Engine {
     return peer != null ? peer : connect(jobRank);
   }
 
+  /**
+   * How long a blocking call may watch one link before it first {@link #pause}s. Most calls then
+   * finish in one pass, so the JIT sees that path as the hot one, and inlines it.
+   */
+  public int firstSpins() {
+    return active.isEmpty() ? waiter.firstSpins() : 0;
+  }
+
   /** One step of a wait. See {@link Waiter}. */
   public int pause(int idle, @Nullable Operation awaited) {
     return waiter.pause(idle, awaited);

@@ -3,6 +3,7 @@ package dev.tutti.engine;
 import dev.tutti.memory.Span;
 import dev.tutti.transport.Frame;
 import dev.tutti.transport.Link;
+import dev.tutti.transport.Transfer;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ public final class Peer {
     return rank;
   }
 
-  public Link link() {
+  Link link() {
     return link;
   }
 
@@ -58,21 +59,49 @@ public final class Peer {
    * The oldest frame from this peer that fits, or 0, without posting a receive: no posted receive
    * may be able to match it. It is valid until {@link #drop}, or until the engine next polls this
    * peer.
+   *
+   * @param spins how often to look again at an empty link; see {@link Engine#firstSpins}
    */
-  public long find(long channel, int tag) {
+  public long find(long channel, int tag, int spins) {
     if (!unexpected.isEmpty()) {
       long frame = findUnexpected(channel, tag);
       if (frame != 0) {
         return frame;
       }
     }
-    long frame = link.peek();
+    long frame = spinFor(spins);
     while (frame != 0 && !Frame.matches(frame, channel, tag)) {
       dispatch(frame);
       frame = link.peek();
     }
     found = null;
     return frame;
+  }
+
+  /**
+   * Copies the first bytes of a frame's message, or starts to. The frame is not needed after it.
+   */
+  public Transfer fetch(long frame, Span to, long offset, long bytes, boolean senderIdle) {
+    if (Frame.isOffer(frame)) {
+      return link.accept(frame, to, offset, bytes, senderIdle);
+    }
+    if (bytes > 0) {
+      to.write(Frame.payload(frame), offset, bytes);
+    }
+    return Transfer.DONE;
+  }
+
+  /** The address where a message that was sent whole can be read, until {@link #dropViewed}. */
+  public long view(long frame) {
+    return Frame.isOffer(frame) ? link.view(frame) : Frame.payload(frame);
+  }
+
+  /** As {@link #drop}, for a frame whose message was viewed and not fetched. */
+  public void dropViewed(long frame) {
+    if (Frame.isOffer(frame)) {
+      link.release(frame);
+    }
+    drop();
   }
 
   /** Is done with the frame last found. */
@@ -132,6 +161,14 @@ public final class Peer {
     for (Arrival arrival; (arrival = unexpected.first()) != null; ) {
       forget(arrival);
     }
+  }
+
+  private long spinFor(int spins) {
+    long frame;
+    while ((frame = link.peek()) == 0 && spins-- > 0) {
+      Thread.onSpinWait();
+    }
+    return frame;
   }
 
   private void dispatch(long frame) {

@@ -58,6 +58,7 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
     try {
       if (from != null && !engine.matcher().hasPostedReceives()) {
         state = SEEKING;
+        seek(from, engine.firstSpins());
       } else {
         post();
       }
@@ -85,13 +86,7 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
   @Override
   protected boolean advance() {
     if (state == SEEKING) {
-      Peer from = requireNonNull(source);
-      long frame = from.find(channel, tag);
-      if (frame == 0) {
-        return false;
-      }
-      take(from, frame);
-      from.drop();
+      seek(requireNonNull(source), 0);
     } else if (state == POSTED) {
       poll();
     } else if (state == PARKED) {
@@ -189,6 +184,14 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
     }
   }
 
+  private void seek(Peer from, int spins) {
+    long frame = from.find(channel, tag, spins);
+    if (frame != 0) {
+      take(from, frame);
+      from.drop();
+    }
+  }
+
   private void poll() {
     Peer from = source;
     if (from == null) {
@@ -202,18 +205,13 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
     sender = from.rank();
     tag = Frame.tag(frame);
     messageBytes = Frame.bytes(frame);
-    long bytes = Math.min(messageBytes, capacity);
-    if (Frame.isOffer(frame)) {
-      Transfer fetch = from.link().accept(frame, data, 0, bytes, true);
-      if (fetch != Transfer.DONE) {
-        transfer = fetch;
-        state = FETCHING;
-        return;
-      }
+    Transfer fetch = from.fetch(frame, data, 0, Math.min(messageBytes, capacity), true);
+    if (fetch == Transfer.DONE) {
+      finish();
     } else {
-      data.write(Frame.payload(frame), 0, bytes);
+      transfer = fetch;
+      state = FETCHING;
     }
-    finish();
   }
 
   private void finish() {

@@ -36,6 +36,10 @@ final class Waiter {
     this.spins = crowded ? 0 : SPINS;
   }
 
+  int firstSpins() {
+    return Math.min(spins, SPINS_PER_SWEEP);
+  }
+
   /** Waits a little, and returns the new count of pauses in which nothing moved. */
   int pause(int idle, @Nullable Operation awaited) {
     if (idle < spins && (idle + 1) % SPINS_PER_SWEEP != 0 && !engine.hasActiveOperations()) {

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.tutti.os.Memcpy;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
@@ -21,22 +22,35 @@ public final class Raw {
   private static final VarHandle INT = JAVA_INT.varHandle().withInvokeExactBehavior();
   private static final VarHandle LONG = JAVA_LONG.varHandle().withInvokeExactBehavior();
 
+  private static final VarHandle PLAIN_INT =
+      JAVA_INT_UNALIGNED.varHandle().withInvokeExactBehavior();
+  private static final VarHandle PLAIN_LONG =
+      JAVA_LONG_UNALIGNED.varHandle().withInvokeExactBehavior();
+
+  /**
+   * Between these lengths the C library copies with string instructions, which write whole lines
+   * without reading them first. That pays in cache; past it the JVM's own loop is faster.
+   */
+  private static final long MIN_MEMCPY_BYTES = 4 << 10;
+
+  private static final long MAX_MEMCPY_BYTES = 256 << 10;
+
   private Raw() {}
 
   public static int getInt(long address) {
-    return ALL.get(JAVA_INT_UNALIGNED, address);
+    return (int) PLAIN_INT.get(ALL, address);
   }
 
   public static void putInt(long address, int value) {
-    ALL.set(JAVA_INT_UNALIGNED, address, value);
+    PLAIN_INT.set(ALL, address, value);
   }
 
   public static long getLong(long address) {
-    return ALL.get(JAVA_LONG_UNALIGNED, address);
+    return (long) PLAIN_LONG.get(ALL, address);
   }
 
   public static void putLong(long address, long value) {
-    ALL.set(JAVA_LONG_UNALIGNED, address, value);
+    PLAIN_LONG.set(ALL, address, value);
   }
 
   public static int acquireInt(long address) {
@@ -67,9 +81,12 @@ public final class Raw {
     return (long) LONG.getAndAdd(ALL, address, delta);
   }
 
+  /** Copies between two ranges that do not overlap. */
   public static void copy(long from, long to, long bytes) {
     if (bytes == Long.BYTES) {
       putLong(to, getLong(from));
+    } else if (bytes >= MIN_MEMCPY_BYTES && bytes <= MAX_MEMCPY_BYTES) {
+      Memcpy.copy(from, to, bytes);
     } else {
       MemorySegment.copy(ALL, JAVA_BYTE, from, ALL, JAVA_BYTE, to, bytes);
     }

@@ -5,15 +5,18 @@ package dev.tutti.plan;
  * interpreter's dispatch is a jump on a number.
  */
 final class Instruction {
-  /** Starts to send {@link #from} to {@link #peer}; if that is private, {@link #to} instead. */
+  /** Starts to send {@link #from}; if that is private, {@link #to} instead. */
   static final int SEND = 0;
 
-  /** Receives from {@link #peer} into {@link #to}. */
+  /** Receives into {@link #to}. */
   static final int RECEIVE = 1;
 
   static final int COPY = 2;
 
-  /** Combines {@link #operands} into {@link #to}, reading peers' messages where they lie. */
+  /**
+   * Combines {@link #number} elements of the {@link #operands} into {@link #to}, reading peers'
+   * messages where they lie.
+   */
   static final int REDUCE = 3;
 
   /** Waits until at most {@link #number} sends are unfinished. */
@@ -38,7 +41,7 @@ final class Instruction {
     static final int OUTPUT = 1;
     static final int SCRATCH = 2;
 
-    /** The offset is the index in {@link Instruction#senders}. */
+    /** The offset is the index in {@link Instruction#routes}. */
     static final int MESSAGE = 3;
 
     static final Place NOWHERE = new Place(SCRATCH, 0);
@@ -46,11 +49,13 @@ final class Instruction {
 
   final int opcode;
   long bytes;
-  int peer;
   Place from = Place.NOWHERE;
   Place to = Place.NOWHERE;
   Place[] operands = {};
-  int[] senders = {};
+
+  /** The peer of a send or a receive; the senders of a reduction. */
+  Route[] routes = {};
+
   long number;
   int target;
 

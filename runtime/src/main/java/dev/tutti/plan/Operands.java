@@ -49,12 +49,11 @@ final class Operands {
   }
 
   /** Combines the operands, and forgets them. */
-  void reduce(Reduction reduction, Span to, long offset, long bytes) {
-    long elements = bytes / reduction.width();
+  void reduce(Reduction reduction, Span to, long offset, long elements) {
     if (privateCount == 0 && to.isShared()) {
       reduction.reduce(addresses, count, to.start() + offset, elements);
     } else if (!reduceArray(reduction, to, offset, elements)) {
-      reduceInStrips(reduction, to, offset, bytes);
+      reduceInStrips(reduction, to, offset, elements * reduction.width());
     }
     count = 0;
     privateCount = 0;

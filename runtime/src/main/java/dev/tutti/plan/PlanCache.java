@@ -37,7 +37,7 @@ public final class PlanCache {
   }
 
   private Plan compile(Shape shape) {
-    Plan plan = PlanCompiler.compile(shape, choose(shape), group.rank(), group.size());
+    Plan plan = PlanCompiler.compile(shape, choose(shape), group);
     plans.put(shape, plan);
     if (plans.size() > CAPACITY) {
       plans.pollFirstEntry();

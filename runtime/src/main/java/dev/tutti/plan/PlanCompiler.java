@@ -1,5 +1,6 @@
 package dev.tutti.plan;
 
+import dev.tutti.engine.Group;
 import dev.tutti.memory.Span;
 import dev.tutti.plan.Instruction.Place;
 import dev.tutti.schedule.Algorithm;
@@ -31,20 +32,24 @@ final class PlanCompiler {
   private static final int HEAD_START_BYTES = 8 << 10;
 
   private final Shape shape;
+  private final Group group;
   private final List<Instruction> code = new ArrayList<>();
   private long scratchBytes;
 
-  private PlanCompiler(Shape shape) {
+  private PlanCompiler(Shape shape, Group group) {
+    this.group = group;
     this.shape = shape;
   }
 
-  static Plan compile(Shape shape, Algorithm algorithm, int rank, int ranks) {
+  static Plan compile(Shape shape, Algorithm algorithm, Group group) {
+    int rank = group.rank();
+    int ranks = group.size();
     Call call =
         new Call(shape.collective, rank, ranks, shape.root, shape.inputs(), shape.outputs());
     long slice = sliceElements(algorithm, ranks, shape.width);
     List<Pass> passes =
         shape.collective.reduces() ? Pass.cut(call, slice) : List.of(new Pass(call, 1));
-    PlanCompiler compiler = new PlanCompiler(shape);
+    PlanCompiler compiler = new PlanCompiler(shape, group);
     for (Pass pass : passes) {
       int start = compiler.code.size();
       compiler.add(algorithm.schedule(pass.call()));
@@ -54,7 +59,7 @@ final class PlanCompiler {
         repeat.target = start;
       }
     }
-    compiler.emit(Instruction.END, 0);
+    compiler.addEnd();
     return new Plan(shape, ranks, compiler.code, compiler.scratchBytes, slice * shape.width);
   }
 
@@ -62,6 +67,14 @@ final class PlanCompiler {
   private static long sliceElements(Algorithm algorithm, int ranks, int width) {
     int piece = Math.max(MIN_PIECE_BYTES, Integer.highestOneBit(SLICE_BUDGET_BYTES / ranks));
     return Math.max(1, piece / width) * (algorithm.splitsVector() ? (long) ranks : 1);
+  }
+
+  /** The end waits for all sends, so a wait just before it can go. */
+  private void addEnd() {
+    if (!code.isEmpty() && code.getLast().opcode == Instruction.AWAIT_SENDS) {
+      code.removeLast();
+    }
+    emit(Instruction.END, 0);
   }
 
   private void add(Schedule apart) {
@@ -92,7 +105,7 @@ final class PlanCompiler {
     for (Step step : round) {
       if (step instanceof Step.Receive(int peer, Region to) && !temporaries.isFused(to)) {
         Instruction receive = emit(Instruction.RECEIVE, to.count());
-        receive.peer = peer;
+        receive.routes = new Route[] {new Route(group, peer)};
         receive.to = temporaries.place(to);
       }
     }
@@ -113,14 +126,14 @@ final class PlanCompiler {
     Region original = temporaries.original(step.from());
     int opcode = original == null ? Instruction.SEND : Instruction.SEND_COPY;
     Instruction send = emit(opcode, step.from().count());
-    send.peer = step.peer();
+    send.routes = new Route[] {new Route(group, step.peer())};
     send.from = temporaries.place(original == null ? step.from() : original);
     send.to = staged.getOrDefault(step.from(), send.from);
   }
 
   /**
-   * Starts on a rank's copy of its own block while its peers' messages are on their way. The rest of
-   * the copy then covers the way of their acknowledgements.
+   * Starts on a rank's copy of its own block while its peers' messages are on their way. The rest
+   * of the copy then covers the way of their acknowledgements.
    */
   private void takeHeadStart(List<Step> local, Temporaries temporaries) {
     if (shape.overlap == Span.APART
@@ -168,19 +181,20 @@ final class PlanCompiler {
 
   private void addReduce(Step.Reduce step, Temporaries temporaries) {
     Instruction reduce = emit(Instruction.REDUCE, step.to().count());
-    List<Integer> senders = new ArrayList<>();
+    List<Route> senders = new ArrayList<>();
     List<Place> operands = new ArrayList<>();
     for (Region operand : step.operands()) {
       if (temporaries.isFused(operand)) {
         operands.add(new Place(Place.MESSAGE, senders.size()));
-        senders.add(temporaries.senderOf(operand));
+        senders.add(new Route(group, temporaries.senderOf(operand)));
       } else {
         operands.add(temporaries.place(operand));
       }
     }
     reduce.to = temporaries.place(step.to());
     reduce.operands = operands.toArray(Place[]::new);
-    reduce.senders = senders.stream().mapToInt(Integer::intValue).toArray();
+    reduce.routes = senders.toArray(Route[]::new);
+    reduce.number = step.to().count();
   }
 
   private Instruction emit(int opcode, long elements) {

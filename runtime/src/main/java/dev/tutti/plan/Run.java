@@ -41,6 +41,7 @@ public final class Run extends Operation {
 
   private boolean done = true;
   private boolean handedOut;
+  private int spins;
   private int pc;
   private long repeats;
 
@@ -97,7 +98,10 @@ public final class Run extends Operation {
     engine.enter();
     try {
       begin();
-      for (int idle = 0; !advance(); ) {
+      spins = engine.firstSpins();
+      boolean finished = advance();
+      spins = 0;
+      for (int idle = 0; !finished; finished = advance()) {
         idle = engine.pause(idle, this);
       }
     } catch (RuntimeException | Error e) {
@@ -160,10 +164,7 @@ public final class Run extends Operation {
   @Override
   protected @Nullable Peer awaitedPeer() {
     Instruction next = code[Math.min(pc, code.length - 1)];
-    if (next.opcode == Instruction.RECEIVE) {
-      return peer(next.peer);
-    }
-    return arrived < next.senders.length ? peer(next.senders[arrived]) : outbox.awaitedPeer();
+    return arrived < next.routes.length ? next.routes[arrived].peer(engine) : outbox.awaitedPeer();
   }
 
   private void begin() {
@@ -177,51 +178,44 @@ public final class Run extends Operation {
   }
 
   private boolean send(Instruction step) {
-    Peer to = peer(step.peer);
-    long toChannel = group.collectiveChannel(step.peer);
+    Route route = step.routes[0];
+    Peer to = route.peer(engine);
     Place place = span(step.from).isShared() ? step.from : step.to;
-    Span from = span(place);
-    if (!to.trySend(toChannel, call, signature, from, offset(place), step.bytes)) {
-      outbox.add(from, offset(place), step.bytes).start(to, toChannel, call, signature, plan().delivery);
+    if (!to.trySend(route.channel, call, signature, span(place), offset(place), step.bytes)) {
+      Send send = outbox.add(span(place), offset(place), step.bytes);
+      send.start(to, route.channel, call, signature, plan().delivery);
     }
     return true;
   }
 
   private boolean sendCopy(Instruction step) {
-    Peer to = peer(step.peer);
-    long toChannel = group.collectiveChannel(step.peer);
+    Route route = step.routes[0];
+    Peer to = route.peer(engine);
     Span from = span(step.from);
-    if (!to.trySendCopy(toChannel, call, signature, from, offset(step.from), step.bytes)) {
+    if (!to.trySendCopy(route.channel, call, signature, from, offset(step.from), step.bytes)) {
       Send send = outbox.add(from, offset(step.from), step.bytes);
       send.copyData();
-      send.start(to, toChannel, call, signature, plan().delivery);
+      send.start(to, route.channel, call, signature, plan().delivery);
     }
     return true;
   }
 
   private boolean receive(Instruction step) {
-    if (incoming == null) {
-      Peer from = peer(step.peer);
-      long frame = find(from, step.peer, step.bytes);
+    Transfer transfer = incoming;
+    if (transfer == null) {
+      long frame = find(step.routes[0], step.bytes);
       if (frame == 0) {
         return false;
       }
-      if (!Frame.isOffer(frame)) {
-        if (step.bytes > 0) {
-          span(step.to).write(Frame.payload(frame), offset(step.to), step.bytes);
-        }
-        from.drop();
+      Peer from = step.routes[0].peer(engine);
+      transfer = from.fetch(frame, span(step.to), offset(step.to), step.bytes, plan().sendersIdle);
+      from.drop();
+      if (transfer == Transfer.DONE) {
         return true;
       }
-      incoming =
-          from.link().accept(frame, span(step.to), offset(step.to), step.bytes, plan().sendersIdle);
-      from.drop();
     }
-    if (!incoming.advance()) {
-      return false;
-    }
-    incoming = null;
-    return true;
+    incoming = transfer.advance() ? null : transfer;
+    return incoming == null;
   }
 
   private boolean copy(Instruction step) {
@@ -231,57 +225,50 @@ public final class Run extends Operation {
   }
 
   private boolean reduce(Instruction step) {
-    if (!findAll(step)) {
+    Route[] senders = step.routes;
+    if (!findAll(senders, step.bytes)) {
       return false;
     }
-    int[] senders = step.senders;
     for (Place operand : step.operands) {
-      if (operand.buffer() != Place.MESSAGE) {
-        operands.add(span(operand), offset(operand));
+      if (operand.buffer() == Place.MESSAGE) {
+        int sender = (int) operand.offset();
+        operands.add(senders[sender].peer(engine).view(frames[sender]));
       } else {
-        int index = (int) operand.offset();
-        long frame = frames[index];
-        operands.add(
-            Frame.isOffer(frame) ? peer(senders[index]).link().view(frame) : Frame.payload(frame));
+        operands.add(span(operand), offset(operand));
       }
     }
-    operands.reduce(requireNonNull(reduction), span(step.to), offset(step.to), step.bytes);
+    operands.reduce(requireNonNull(reduction), span(step.to), offset(step.to), step.number);
     for (int i = 0; i < senders.length; i++) {
-      Peer from = peer(senders[i]);
-      if (Frame.isOffer(frames[i])) {
-        from.link().release(frames[i]);
-      }
-      from.drop();
+      senders[i].peer(engine).dropViewed(frames[i]);
     }
     return true;
   }
 
   /** Finds all of a reduction's messages in one go, since a frame may move while this waits. */
-  private boolean findAll(Instruction step) {
-    int[] senders = step.senders;
+  private boolean findAll(Route[] senders, long bytes) {
     if (frames.length < senders.length) {
       frames = new long[senders.length];
     }
     int first = arrived;
     for (int i = first; i < senders.length; i++) {
-      frames[i] = find(peer(senders[i]), senders[i], step.bytes);
+      frames[i] = find(senders[i], bytes);
       if (frames[i] == 0) {
         arrived = i;
         return false;
       }
     }
     for (int i = 0; i < first; i++) {
-      frames[i] = find(peer(senders[i]), senders[i], step.bytes);
+      frames[i] = find(senders[i], bytes);
     }
     arrived = 0;
     return true;
   }
 
-  private long find(Peer from, int member, long bytes) {
-    long frame = from.find(channel, call);
+  private long find(Route from, long bytes) {
+    long frame = from.peer(engine).find(channel, call, spins);
     if (frame != 0 && (Frame.signature(frame) != signature || Frame.bytes(frame) != bytes)) {
       throw engine.fail(
-          Signature.disagreement(call, group.rank(), signature, bytes, member, frame));
+          Signature.disagreement(call, group.rank(), signature, bytes, from.member, frame));
     }
     return frame;
   }
@@ -314,10 +301,6 @@ public final class Run extends Operation {
 
   private Plan plan() {
     return requireNonNull(plan);
-  }
-
-  private Peer peer(int member) {
-    return engine.peer(group.jobRank(member));
   }
 
   private Span span(Place place) {

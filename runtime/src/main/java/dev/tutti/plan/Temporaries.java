@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where a schedule's temporaries live. One that is only received, and then read by a
- * reduction of the same round, needs no memory: the reduction reads the message itself. Nor does one
- * that only saves input for a send of the next round, since the send can take that copy. The others
- * are laid out in the plan's scratch block.
+ * reduction of the same round, needs no memory: the reduction reads the message itself. Nor does
+ * one that only saves input for a send of the next round, since the send can take that copy. The
+ * others are laid out in the plan's scratch block.
  */
 final class Temporaries {
   private static final long CACHE_LINE = 64;

@@ -12,7 +12,9 @@ final class Trays {
   static final int COUNT = 2;
   static final int NONE = -1;
 
-  /** What one rank's messages to all its peers at once may take, to stay in a second-level cache. */
+  /**
+   * What one rank's messages to all its peers at once may take, to stay in a second-level cache.
+   */
   private static final int BUDGET_BYTES = 512 << 10;
 
   private static final int MIN_BYTES = 8 << 10;

@@ -17,6 +17,9 @@ final class Defaults {
   /** With one peer, splitting a vector saves no reading and costs a round. */
   private static final int PAIR = 2;
 
+  /** Past this, a pair reads its inputs from memory, and gains by reading each only once. */
+  private static final long CACHED_BYTES = 16 << 20;
+
   /** Up to here, one round of P - 1 messages costs no more than log P rounds that each wait. */
   private static final int FEW_RANKS = 8;
 
@@ -77,7 +80,7 @@ final class Defaults {
               new Rule("direct", ANY_RANKS, ANY_BYTES));
       case ALLREDUCE ->
           List.of(
-              new Rule("one-shot", PAIR, ANY_BYTES),
+              new Rule("one-shot", PAIR, CACHED_BYTES),
               new Rule("one-shot", FEW_RANKS, ONE_SHOT_BYTES),
               new Rule("direct", FEW_RANKS, ANY_BYTES),
               new Rule("recursive-doubling", ANY_RANKS, TREE_BYTES),

@@ -1,0 +1,29 @@
+package dev.tutti.os;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+
+/** The C library's copy. It holds up garbage collection while it runs, so calls must be short. */
+public final class Memcpy {
+  @SuppressWarnings("restricted")
+  private static final MethodHandle MEMCPY =
+      Linker.nativeLinker()
+          .downcallHandle(
+              Libc.function("memcpy"),
+              FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_LONG),
+              Linker.Option.critical(false));
+
+  private Memcpy() {}
+
+  /** Copies between two ranges of addresses that do not overlap. */
+  public static void copy(long from, long to, long bytes) {
+    try {
+      MEMCPY.invokeExact(to, from, bytes);
+    } catch (Throwable impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+}
