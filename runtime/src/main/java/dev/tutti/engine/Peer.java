@@ -2,6 +2,7 @@ package dev.tutti.engine;
 
 import dev.tutti.memory.Span;
 import dev.tutti.transport.Frame;
+import dev.tutti.transport.Help;
 import dev.tutti.transport.Link;
 import dev.tutti.transport.Transfer;
 import java.util.ArrayDeque;
@@ -81,9 +82,9 @@ public final class Peer {
   /**
    * Copies the first bytes of a frame's message, or starts to. The frame is not needed after it.
    */
-  public Transfer fetch(long frame, Span to, long offset, long bytes, boolean senderIdle) {
+  public Transfer fetch(long frame, Span to, long offset, long bytes, Help help) {
     if (Frame.isOffer(frame)) {
-      return link.accept(frame, to, offset, bytes, senderIdle);
+      return link.accept(frame, to, offset, bytes, help);
     }
     if (bytes > 0) {
       to.write(Frame.payload(frame), offset, bytes);

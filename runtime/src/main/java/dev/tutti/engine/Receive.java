@@ -7,6 +7,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
 import dev.tutti.memory.Span;
 import dev.tutti.transport.Frame;
+import dev.tutti.transport.Help;
 import dev.tutti.transport.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -205,7 +206,7 @@ public final class Receive extends Operation implements Chain.Linked<Receive> {
     sender = from.rank();
     tag = Frame.tag(frame);
     messageBytes = Frame.bytes(frame);
-    Transfer fetch = from.fetch(frame, data, 0, Math.min(messageBytes, capacity), true);
+    Transfer fetch = from.fetch(frame, data, 0, Math.min(messageBytes, capacity), Help.HALF);
     if (fetch == Transfer.DONE) {
       finish();
     } else {

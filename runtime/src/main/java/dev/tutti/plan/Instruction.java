@@ -1,5 +1,7 @@
 package dev.tutti.plan;
 
+import dev.tutti.transport.Help;
+
 /**
  * One step of a {@link Plan}, in bytes. It is one final class and not a sealed family, so that the
  * interpreter's dispatch is a jump on a number.
@@ -56,6 +58,7 @@ final class Instruction {
   /** The peer of a send or a receive; the senders of a reduction. */
   Route[] routes = {};
 
+  Help help = Help.NONE;
   long number;
   int target;
 

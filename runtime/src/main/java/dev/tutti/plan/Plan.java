@@ -15,9 +15,6 @@ final class Plan {
 
   final Delivery delivery;
 
-  /** Whether senders have little else to do, as opposed to receiving as much as they send. */
-  final boolean sendersIdle;
-
   Plan(Shape shape, int ranks, List<Instruction> code, long scratchBytes, long sliceBytes) {
     this.shape = shape;
     this.signature = Signature.of(shape, ranks);
@@ -25,6 +22,5 @@ final class Plan {
     this.scratchBytes = scratchBytes;
     this.sliceBytes = sliceBytes;
     this.delivery = shape.collective.reduces() ? Delivery.WHOLE : Delivery.STANDARD;
-    this.sendersIdle = shape.collective.rooted();
   }
 }

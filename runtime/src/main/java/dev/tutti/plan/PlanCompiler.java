@@ -10,6 +10,7 @@ import dev.tutti.schedule.Pass;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
 import dev.tutti.schedule.Step;
+import dev.tutti.transport.Help;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -107,6 +108,7 @@ final class PlanCompiler {
         Instruction receive = emit(Instruction.RECEIVE, to.count());
         receive.routes = new Route[] {new Route(group, peer)};
         receive.to = temporaries.place(to);
+        receive.help = help();
       }
     }
     for (Step step : local) {
@@ -120,6 +122,14 @@ final class PlanCompiler {
       // Nothing will overwrite a separate input, so its sends may finish during the next round.
       emit(Instruction.AWAIT_SENDS, 0).number = sourcesStay ? sends : 0;
     }
+  }
+
+  /** With more peers, a receiver would wait for each sender in turn to get round to it. */
+  private Help help() {
+    if (shape.collective.rooted()) {
+      return Help.HALF;
+    }
+    return shape.collective.reduces() && group.size() == 2 ? Help.ALL : Help.NONE;
   }
 
   private void addSend(Step.Send step, Temporaries temporaries, Map<Region, Place> staged) {

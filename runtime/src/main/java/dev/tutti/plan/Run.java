@@ -208,7 +208,7 @@ public final class Run extends Operation {
         return false;
       }
       Peer from = step.routes[0].peer(engine);
-      transfer = from.fetch(frame, span(step.to), offset(step.to), step.bytes, plan().sendersIdle);
+      transfer = from.fetch(frame, span(step.to), offset(step.to), step.bytes, step.help);
       from.drop();
       if (transfer == Transfer.DONE) {
         return true;

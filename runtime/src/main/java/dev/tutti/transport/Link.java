@@ -31,10 +31,8 @@ public interface Link {
   /**
    * Starts to fetch the first {@code bytes} of an offered message. The frame may be a copy, and is
    * not needed afterwards.
-   *
-   * @param senderIdle whether the sender is likely to have time to do some of the work
    */
-  Transfer accept(long offer, Span to, long offset, long bytes, boolean senderIdle);
+  Transfer accept(long offer, Span to, long offset, long bytes, Help help);
 
   /** The address where an offer that was made {@link Delivery#WHOLE} can be read. */
   long view(long offer);

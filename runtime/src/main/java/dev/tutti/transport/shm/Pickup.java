@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tutti.memory.SharedHeap;
 import dev.tutti.memory.Span;
 import dev.tutti.transport.Frame;
+import dev.tutti.transport.Help;
 import dev.tutti.transport.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Pickup implements Transfer {
   /** From this length, a second core on the copy saves more than it costs to invite it. */
   static final long SHARED_WORK_BYTES = 64 << 10;
+
+  /** How often a receiver looks, some microseconds in all, before it does the sender's part. */
+  private static final int PATIENCE = 200;
 
   private final ShmLink link;
   private final long pieceBytes;
@@ -25,6 +29,7 @@ final class Pickup implements Transfer {
   private long source;
   private long pipeBytes;
   private boolean helped;
+  private int patience;
   private long taken;
 
   Pickup(ShmLink link, long pieceBytes) {
@@ -32,7 +37,7 @@ final class Pickup implements Transfer {
     this.pieceBytes = pieceBytes;
   }
 
-  void open(long offer, Span span, long at, long bytes, boolean senderIdle) {
+  void open(long offer, Span span, long at, long bytes, Help help) {
     to = span;
     offset = at;
     wanted = bytes;
@@ -42,7 +47,8 @@ final class Pickup implements Transfer {
     source = link.peerHeap() + Offer.data(offer);
     pipeBytes = Offer.pipeBytes(offer);
     taken = 0;
-    helped = senderIdle && bytes >= SHARED_WORK_BYTES && pipeBytes == 0 && span.isShared();
+    patience = help == Help.ALL ? PATIENCE : 0;
+    helped = help != Help.NONE && bytes >= SHARED_WORK_BYTES && pipeBytes == 0 && span.isShared();
     if (helped) {
       Ticket.invite(ticket, base, SharedHeap.offsetOf(span.start() + at), bytes);
       link.moved();
@@ -83,6 +89,10 @@ final class Pickup implements Transfer {
   }
 
   private boolean copyShares(Span span) {
+    if (patience > 0) {
+      patience--;
+      return Ticket.given(ticket, base) == wanted;
+    }
     long share = Ticket.shareBytes(wanted);
     for (long at; (at = Ticket.claim(ticket, share, true)) != Ticket.NO_SHARE; ) {
       long n = Math.min(share, wanted - at);

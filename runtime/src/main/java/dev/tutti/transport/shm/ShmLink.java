@@ -3,6 +3,7 @@ package dev.tutti.transport.shm;
 import dev.tutti.memory.Span;
 import dev.tutti.transport.Delivery;
 import dev.tutti.transport.Frame;
+import dev.tutti.transport.Help;
 import dev.tutti.transport.Link;
 import dev.tutti.transport.Transfer;
 import java.util.ArrayList;
@@ -130,7 +131,7 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public Transfer accept(long offer, Span to, long offset, long bytes, boolean senderIdle) {
+  public Transfer accept(long offer, Span to, long offset, long bytes, Help help) {
     int tray = Offer.tray(offer);
     if (tray != Trays.NONE) {
       to.write(trays.address(tray), offset, bytes);
@@ -139,7 +140,7 @@ final class ShmLink implements Link {
     }
     Pickup pickup =
         idlePickups.isEmpty() ? new Pickup(this, lender.pieceBytes()) : idlePickups.removeLast();
-    pickup.open(offer, to, offset, bytes, senderIdle);
+    pickup.open(offer, to, offset, bytes, help);
     return pickup;
   }
 

@@ -7,18 +7,18 @@ import java.util.List;
 
 /**
  * The default choices, for ranks that share memory. There a message costs about 0.2 us, as much as
- * copying 2 KiB, and peers read large blocks in place. The thresholds are estimates from those
- * costs. Sizes are {@link Situation#bytes}.
+ * copying 2 KiB, and peers read large blocks in place. The threshold for a pair's allreduce is
+ * measured, and the others are estimates from those costs. Sizes are {@link Situation#bytes}.
  */
 final class Defaults {
   private static final int ANY_RANKS = Integer.MAX_VALUE;
   private static final long ANY_BYTES = Long.MAX_VALUE;
 
-  /** With one peer, splitting a vector saves no reading and costs a round. */
+  /** With one peer, {@code one-shot} moves no more between the cores than {@code direct}. */
   private static final int PAIR = 2;
 
-  /** Past this, a pair reads its inputs from memory, and gains by reading each only once. */
-  private static final long CACHED_BYTES = 16 << 20;
+  /** Past this, a pair gains more by reading each input only once than a second round costs. */
+  private static final long PAIR_ONE_SHOT_BYTES = 128 << 10;
 
   /** Up to here, one round of P - 1 messages costs no more than log P rounds that each wait. */
   private static final int FEW_RANKS = 8;
@@ -80,7 +80,7 @@ final class Defaults {
               new Rule("direct", ANY_RANKS, ANY_BYTES));
       case ALLREDUCE ->
           List.of(
-              new Rule("one-shot", PAIR, CACHED_BYTES),
+              new Rule("one-shot", PAIR, PAIR_ONE_SHOT_BYTES),
               new Rule("one-shot", FEW_RANKS, ONE_SHOT_BYTES),
               new Rule("direct", FEW_RANKS, ANY_BYTES),
               new Rule("recursive-doubling", ANY_RANKS, TREE_BYTES),
