@@ -3,6 +3,7 @@ package dev.tutti.cli;
 import dev.tutti.Communicator;
 import dev.tutti.Op;
 import dev.tutti.Request;
+import dev.tutti.Slice;
 import dev.tutti.Tutti;
 import dev.tutti.memory.SharedHeap;
 import java.io.IOException;
@@ -40,7 +41,7 @@ final class Footprint {
     double[] in = new double[block * world.size()];
     double[] out = new double[in.length];
     world.allReduce(in, Op.SUM);
-    world.scan(in, out, Op.SUM);
+    world.scan(Slice.of(in, 0, in.length / 4), out, Op.SUM);
     world.allToAll(in, out);
     world.allGather(new double[block], out);
     // Enough short messages to go once round every ring, all of them unexpected.

@@ -85,6 +85,10 @@ class ScriptsTest {
     Files.delete(checkout.resolve("cli/src/main/Source.java"));
     cli.runCommand(tutti.toString()).succeeded();
     assertThat(checkout.resolve("builds")).content().hasLineCount(2);
+
+    Path moved = Files.move(checkout, checkout.resolveSibling("moved"));
+    cli.runCommand(moved.resolve("tutti").toString()).succeeded();
+    assertThat(moved.resolve("builds")).content().hasLineCount(3);
   }
 
   @Test

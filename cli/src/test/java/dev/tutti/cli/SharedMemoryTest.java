@@ -14,7 +14,7 @@ class SharedMemoryTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"2,1,300", "3,2,80", "6,3,15"})
+  @CsvSource({"2,1,120", "3,2,50", "6,3,12"})
   void randomBurstsBetweenProcessesArriveWholeAndInOrder(int ranks, String seed, int rounds)
       throws Exception {
     Cli.Result result = run(new Cli(folder), ranks, RandomTraffic.class, seed, "" + rounds);

@@ -64,8 +64,6 @@ public final class Rehearsal {
         Thread.yield();
       }
     }
-    // The runs hold their samples, which must not be freed under the last one.
-    Reference.reachabilityFence(twin);
     over = fastRuns == FAST_RUNS_NEEDED;
     if (!over && !WARNED.getAndSet(true)) {
       ScalarProvider.withWarning("the JIT did not compile the vector code; is its C2 turned off?");
@@ -74,7 +72,12 @@ public final class Rehearsal {
 
   private static long nanos(Runnable kernel) {
     long start = System.nanoTime();
-    kernel.run();
+    try {
+      kernel.run();
+    } finally {
+      // A run holds its sample, which must not be freed under it.
+      Reference.reachabilityFence(kernel);
+    }
     return System.nanoTime() - start;
   }
 }

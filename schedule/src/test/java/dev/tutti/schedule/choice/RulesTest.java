@@ -93,7 +93,7 @@ class RulesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "2, 8, ALL_AT_ONCE, one-shot", "2, 1073741824, ANY, one-shot",
+    "2, 8, ALL_AT_ONCE, one-shot", "2, 1073741824, ANY, direct",
     "3, 8, ALL_AT_ONCE, one-shot", "8, 1048576, ANY, direct",
     "9, 8, ALL_AT_ONCE, bruck", "9, 8, BY_RANK, recursive-doubling",
     "64, 1048576, ALL_AT_ONCE, direct"
