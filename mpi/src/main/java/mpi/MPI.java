@@ -6,6 +6,7 @@ import dev.tutti.memory.LibraryBuffers;
 import dev.tutti.os.Host;
 import dev.tutti.team.Messages;
 import dev.tutti.team.Team;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -371,37 +372,41 @@ public final class MPI {
    * with its limit at its capacity and its position at that index.
    */
   public static ByteBuffer slice(ByteBuffer buffer, int offset) {
-    return buffer.clear().position(offset).slice().order(ByteOrder.nativeOrder());
+    return buffer
+        .clear()
+        .position(checkOffset(buffer, offset))
+        .slice()
+        .order(ByteOrder.nativeOrder());
   }
 
   /** As {@link #slice(ByteBuffer, int)}. */
   public static CharBuffer slice(CharBuffer buffer, int offset) {
-    return buffer.clear().position(offset).slice();
+    return buffer.clear().position(checkOffset(buffer, offset)).slice();
   }
 
   /** As {@link #slice(ByteBuffer, int)}. */
   public static ShortBuffer slice(ShortBuffer buffer, int offset) {
-    return buffer.clear().position(offset).slice();
+    return buffer.clear().position(checkOffset(buffer, offset)).slice();
   }
 
   /** As {@link #slice(ByteBuffer, int)}. */
   public static IntBuffer slice(IntBuffer buffer, int offset) {
-    return buffer.clear().position(offset).slice();
+    return buffer.clear().position(checkOffset(buffer, offset)).slice();
   }
 
   /** As {@link #slice(ByteBuffer, int)}. */
   public static LongBuffer slice(LongBuffer buffer, int offset) {
-    return buffer.clear().position(offset).slice();
+    return buffer.clear().position(checkOffset(buffer, offset)).slice();
   }
 
   /** As {@link #slice(ByteBuffer, int)}. */
   public static FloatBuffer slice(FloatBuffer buffer, int offset) {
-    return buffer.clear().position(offset).slice();
+    return buffer.clear().position(checkOffset(buffer, offset)).slice();
   }
 
   /** As {@link #slice(ByteBuffer, int)}. */
   public static DoubleBuffer slice(DoubleBuffer buffer, int offset) {
-    return buffer.clear().position(offset).slice();
+    return buffer.clear().position(checkOffset(buffer, offset)).slice();
   }
 
   /** A view of an array from an index on. */
@@ -447,5 +452,13 @@ public final class MPI {
     return LibraryBuffers.allocate((long) capacity * width)
         .asByteBuffer()
         .order(ByteOrder.nativeOrder());
+  }
+
+  private static int checkOffset(Buffer buffer, int offset) {
+    if (offset < 0 || offset > buffer.capacity()) {
+      throw new IllegalArgumentException(
+          "the offset is " + offset + ", but must be from 0 to " + buffer.capacity());
+    }
+    return offset;
   }
 }

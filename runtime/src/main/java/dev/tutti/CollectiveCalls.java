@@ -142,7 +142,10 @@ record CollectiveCalls(Team team) {
             width);
   }
 
-  private Reduction reduction(Object send, @Nullable Object receive, Op op) {
+  private Reduction reduction(Object send, @Nullable Object receive, @Nullable Op op) {
+    if (op == null) {
+      throw new TuttiException(Reason.OPERATION, "the operation is null");
+    }
     Buffers.checkSameType(send, receive);
     return op.on(Buffers.type(send, SEND), team.job().settings().exactSums());
   }

@@ -6,7 +6,8 @@ import java.util.List;
 
 /**
  * A call that has started. Until it has finished, the program must not write the buffers that it
- * reads, nor touch those that it writes. It makes progress whether or not anyone waits for it.
+ * reads, nor touch those that it writes. It makes progress whether or not anyone waits for it,
+ * except on a confined segment, which only its own thread may touch.
  */
 public final class Request {
   private final Operation operation;

@@ -30,6 +30,7 @@ class ArgumentsTest {
     int[] two = new int[2];
     long[] ones = {1, 1};
     return Stream.of(
+        new Mistake(Reason.OPERATION, "the operation is null", w -> w.allReduce(two, null)),
         new Mistake(
             Reason.RANK,
             "the destination is 2, but the communicator has ranks 0 to 1",

@@ -66,7 +66,7 @@ final class Footprint {
   }
 
   /** What the kernel has allocated to this process's memory files. Java cannot ask for that. */
-  private static long sharedBytes() throws IOException {
+  static long sharedBytes() throws IOException {
     Path descriptors = Path.of("/proc", Long.toString(SharedHeap.id().pid()), "fd");
     List<String> command = new ArrayList<>(List.of("stat", "--dereference", "--format=%b"));
     try (var links = Files.newDirectoryStream(descriptors)) {

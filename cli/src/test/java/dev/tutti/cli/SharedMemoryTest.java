@@ -3,6 +3,7 @@ package dev.tutti.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +29,13 @@ class SharedMemoryTest {
     Cli.Result result = run(new Cli(folder), 1, Footprint.class, ranks, block);
     assertThat(Long.parseLong(result.succeeded().out().strip()))
         .isBetween(1L << 20, mebibytes << 20);
+  }
+
+  @Test
+  void sendsThatWaitForTheirReceiverHoldLittleAndNothingOnceTheirJobIsOver() throws Exception {
+    List<String> bytes = run(new Cli(folder), 1, LateReceivers.class).succeeded().lines();
+    assertThat(Long.parseLong(bytes.get(0))).as("after many jobs").isLessThan(2 << 20);
+    assertThat(Long.parseLong(bytes.get(1))).as("under many sends").isLessThan(20 << 20);
   }
 
   @Test

@@ -40,19 +40,23 @@ final class NioBuffers {
     return MemorySegment.ofBuffer(direct).address() - ((long) direct.position() << shift);
   }
 
-  /** The whole buffer as a segment. Recent ones are remembered, so that calls do not allocate. */
-  static MemorySegment whole(Buffer buffer) {
+  /** What {@link #whole} has recently returned for a buffer, or null. */
+  static @Nullable MemorySegment remembered(Buffer buffer) {
     for (View view : VIEWS) {
-      if (view != null && view.buffer().refersTo(buffer)) {
-        MemorySegment segment = view.segment().get();
-        if (segment != null) {
-          return segment;
-        }
+      if (view == null) {
+        break;
+      } else if (view.buffer().refersTo(buffer) && !view.segment().refersTo(null)) {
+        return view.segment().get();
       }
     }
+    return null;
+  }
+
+  /** The whole buffer as a segment. It is remembered, so that later calls do not allocate. */
+  static MemorySegment whole(Buffer buffer) {
     MemorySegment segment = MemorySegment.ofBuffer(buffer.duplicate().clear());
-    int slot = (oldest + 1) % REMEMBERED;
-    oldest = slot;
+    int slot = oldest;
+    oldest = (slot + 1) % REMEMBERED;
     VIEWS[slot] = new View(new WeakReference<>(buffer), new WeakReference<>(segment));
     return segment;
   }

@@ -194,6 +194,10 @@ public final class Span {
     if (written && buffer.isReadOnly()) {
       throw readOnly(role);
     }
+    MemorySegment foreign = NioBuffers.remembered(buffer);
+    if (foreign != null) {
+      return bindSegment(foreign, written, role);
+    }
     int shift = NioBuffers.shift(buffer);
     long address = buffer.isDirect() ? NioBuffers.address(buffer, shift) : 0;
     if (SharedHeap.contains(address)) {

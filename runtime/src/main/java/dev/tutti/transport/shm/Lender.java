@@ -9,18 +9,25 @@ final class Lender {
   /** What a rank's pipes may take if it sends to all others at once. */
   private static final int PIPE_BUDGET = 4 << 20;
 
-  private static final int MIN_PIPE_BYTES = 16 << 10;
+  private static final int MIN_PIPE_BYTES = 8 << 10;
   private static final int MAX_PIPE_BYTES = 128 << 10;
   private static final int MAX_PIECE_BYTES = 16 << 10;
 
   /** How far a sender may run ahead of its receivers. */
   private static final long MAX_KEPT_BYTES = 512 << 10;
 
+  /** Once its unfinished sends hold this much, a rank gives further ones only the smallest pipe. */
+  private static final long MAX_LENT_BYTES = 8 << 20;
+
+  /** Loans of ranks that left before their receivers had read them. The heap outlives a job. */
+  private static final List<Loan> ORPHANS = new ArrayList<>();
+
   private final BlockPool pool;
   private final int pipeBytes;
   private final List<Loan> idle = new ArrayList<>();
   private final List<Loan> kept = new ArrayList<>();
   private long keptBytes;
+  private long lentBytes;
 
   Lender(BlockPool pool, int ranks) {
     this.pool = pool;
@@ -28,13 +35,19 @@ final class Lender {
         Math.clamp(Integer.highestOneBit(PIPE_BUDGET / ranks), MIN_PIPE_BYTES, MAX_PIPE_BYTES);
   }
 
-  BlockPool pool() {
-    return pool;
+  long takeBlock(long bytes) {
+    lentBytes += bytes;
+    return pool.take(bytes);
   }
 
-  /** The size of a pipe, a power of two. */
+  void giveBlock(long block, long bytes) {
+    lentBytes -= bytes;
+    pool.give(block, bytes);
+  }
+
+  /** The size of the next pipe, a power of two. */
   int pipeBytes() {
-    return pipeBytes;
+    return lentBytes < MAX_LENT_BYTES ? pipeBytes : MIN_PIPE_BYTES;
   }
 
   /** How much either end of a pipe copies before it tells the other. */
@@ -62,11 +75,18 @@ final class Lender {
     return true;
   }
 
-  /** Frees what no peer will read again. The rest stays allocated, since a peer yet may. */
+  /** Frees what no peer will read again. The rest waits for a later rank to close. */
   void close() {
     reclaim();
-    idle.forEach(loan -> pool.give(loan.ticket(), Ticket.BYTES));
+    idle.forEach(loan -> loan.dispose(pool));
     idle.clear();
+    synchronized (ORPHANS) {
+      ORPHANS.addAll(kept);
+      List<Loan> read = ORPHANS.stream().filter(Loan::isFinished).toList();
+      read.forEach(loan -> loan.dispose(pool));
+      ORPHANS.removeAll(read);
+    }
+    kept.clear();
   }
 
   private void reclaim() {

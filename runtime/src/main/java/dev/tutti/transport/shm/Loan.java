@@ -2,6 +2,7 @@ package dev.tutti.transport.shm;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.memory.BlockPool;
 import dev.tutti.memory.Raw;
 import dev.tutti.memory.SharedHeap;
 import dev.tutti.memory.Span;
@@ -24,6 +25,7 @@ final class Loan implements Transfer {
   private boolean synchronous;
   private long block;
   private long blockBytes;
+  private long pipeBytes;
   private long given;
 
   Loan(Lender lender, long ticket) {
@@ -40,16 +42,16 @@ final class Loan implements Transfer {
     synchronous = delivery.isSynchronous();
     given = 0;
     long address = span.start();
-    long pipeBytes = 0;
+    pipeBytes = 0;
     if (!span.isShared()) {
-      blockBytes = delivery.isWhole() ? bytes : Math.min(bytes, lender.pipeBytes());
-      block = lender.pool().take(blockBytes);
+      boolean atOnce = delivery.isWhole() || bytes <= lender.pieceBytes();
+      pipeBytes = atOnce ? 0 : lender.pipeBytes();
+      blockBytes = atOnce ? bytes : Math.min(bytes, pipeBytes);
+      block = lender.takeBlock(blockBytes);
       address = block;
-      if (delivery.isWhole() || bytes <= lender.pieceBytes()) {
+      if (atOnce) {
         span.read(0, block, bytes);
         given = bytes;
-      } else {
-        pipeBytes = lender.pipeBytes();
       }
     }
     Offer.write(frame, SharedHeap.offsetOf(ticket), base, SharedHeap.offsetOf(address), pipeBytes);
@@ -74,12 +76,12 @@ final class Loan implements Transfer {
 
   /** Hands this loan back to its lender if the receiver has finished. */
   boolean tryClose() {
-    if (Ticket.taken(ticket, base) <= bytes) {
+    if (!isFinished()) {
       return false;
     }
     base += bytes + 1;
     if (block != 0) {
-      lender.pool().give(block, blockBytes);
+      lender.giveBlock(block, blockBytes);
       block = 0;
     }
     lender.recycle(this);
@@ -90,12 +92,19 @@ final class Loan implements Transfer {
     return blockBytes;
   }
 
-  long ticket() {
-    return ticket;
+  boolean isFinished() {
+    return Ticket.taken(ticket, base) > bytes;
+  }
+
+  /** Gives up the memory of a loan that is idle or finished, to any rank's pool. */
+  void dispose(BlockPool pool) {
+    if (block != 0) {
+      pool.give(block, blockBytes);
+    }
+    pool.give(ticket, Ticket.BYTES);
   }
 
   private void fillPipe() {
-    long pipeBytes = lender.pipeBytes();
     long limit = Math.min(bytes, Ticket.taken(ticket, base) + pipeBytes);
     while (given < limit) {
       long at = given & (pipeBytes - 1);
