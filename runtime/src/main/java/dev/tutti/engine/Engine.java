@@ -226,7 +226,7 @@ public final class Engine {
       }
     }
     for (int idle = 0; !sends.isEmpty(); idle = pause(idle, null)) {
-      sends.removeIf(send -> send.advance() || send.destination().link().hasLeft());
+      sends.removeIf(send -> send.advance() || send.destination().link().absence() != null);
       if (sends.stream().allMatch(Send::isLaunched)) {
         transport.leave();
       }

@@ -155,7 +155,7 @@ public final class Peer {
   }
 
   void pollAll() {
-    while (poll()) {}
+    while (link.mayHaveFrames() && poll()) {}
   }
 
   void discardUnexpected() {

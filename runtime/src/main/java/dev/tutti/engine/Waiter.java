@@ -72,14 +72,15 @@ final class Waiter {
   /** Returns false if there was something to do after all. */
   private boolean sleep(int sleeps, @Nullable Operation awaited) {
     Peer peer = awaited == null ? null : awaited.awaitedPeer();
-    boolean deserted = sleeps >= SLEEPS_BEFORE_GIVING_UP && peer != null && peer.link().hasLeft();
+    String absence =
+        sleeps >= SLEEPS_BEFORE_GIVING_UP && peer != null ? peer.link().absence() : null;
     int ticket = transport.prepareToSleep();
     if ((awaited != null && awaited.advance()) || sweep()) {
       return false;
     }
-    if (deserted && peer != null) {
+    if (absence != null && peer != null) {
       throw engine.fail(
-          "rank " + peer.rank() + " has left the job, but rank " + engine.rank() + " waits for it");
+          "rank %d %s, but rank %d waits for it".formatted(peer.rank(), absence, engine.rank()));
     }
     ownership.release();
     transport.sleep(ticket, sleeps);

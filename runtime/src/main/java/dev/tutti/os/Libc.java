@@ -29,6 +29,8 @@ final class Libc {
   private static final MemorySegment IGNORED_ERRNO =
       Arena.global().allocate(Linker.Option.captureStateLayout());
 
+  private static final ThreadLocal<MemorySegment> ERRNO = new ThreadLocal<>();
+
   private Libc() {}
 
   static MemorySegment function(String name) {
@@ -38,6 +40,17 @@ final class Libc {
   /** Calls a function without allocating, and ignores its result. */
   static void call(MemorySegment function, long a, long b, long c, long d, long e) {
     invoke(function, IGNORED_ERRNO, a, b, c, d, e, 0);
+  }
+
+  /** Calls a function without allocating. Returns its result, an int, or else minus errno. */
+  static int attempt(MemorySegment function, long a, long b, long c, long d) {
+    MemorySegment errno = ERRNO.get();
+    if (errno == null) {
+      errno = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
+      ERRNO.set(errno);
+    }
+    int result = (int) invoke(function, errno, a, b, c, d, 0, 0);
+    return result == -1 ? -errno.get(JAVA_INT, 0) : result;
   }
 
   /** Calls a function that returns -1 and sets {@code errno} when it fails. */
@@ -53,7 +66,7 @@ final class Libc {
     }
   }
 
-  private static String describe(int errno) {
+  static String describe(int errno) {
     long text = invoke(function("strerror"), IGNORED_ERRNO, errno, 0, 0, 0, 0, 0);
     return MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
   }

@@ -28,18 +28,31 @@ public interface Link {
 
   void consume();
 
+  /** False if the last {@link Network#poll} showed that a {@link #peek} would be in vain. */
+  boolean mayHaveFrames();
+
   /**
    * Starts to fetch the first {@code bytes} of an offered message. The frame may be a copy, and is
    * not needed afterwards.
    */
   Transfer accept(long offer, Span to, long offset, long bytes, Help help);
 
-  /** The address where an offer that was made {@link Delivery#WHOLE} can be read. */
+  /**
+   * The address where an offer that was made {@link Delivery#WHOLE} can be read. Where the message
+   * has to be fetched first, this moves that on, and returns 0 until all of it has come. The frame
+   * may be consumed meanwhile, and the next call may be given a copy of it.
+   */
   long view(long offer);
 
   /** Tells the sender that a viewed offer is no longer read. */
   void release(long offer);
 
-  /** Whether the peer has left the job, and so starts no further send or receive. */
-  boolean hasLeft();
+  /**
+   * Why the peer starts no further send or receive, as in "has left the job"; null while it may.
+   * Frames that it sent before can still be read.
+   */
+  @Nullable String absence();
+
+  /** The way that messages take, for people: such as {@code tcp 10.0.0.1 to 10.0.0.2}. */
+  String route();
 }

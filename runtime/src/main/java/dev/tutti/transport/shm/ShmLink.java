@@ -162,8 +162,18 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public boolean hasLeft() {
-    return board.hasLeft(peer);
+  public @Nullable String absence() {
+    return board.hasLeft(peer) ? "has left the job" : null;
+  }
+
+  @Override
+  public String route() {
+    return "shm";
+  }
+
+  @Override
+  public boolean mayHaveFrames() {
+    return true;
   }
 
   /** Where the peer's shared heap is mapped in this process. */
