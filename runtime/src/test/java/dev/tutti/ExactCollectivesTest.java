@@ -86,7 +86,7 @@ class ExactCollectivesTest {
     String choices =
         Arrays.stream(Collective.values())
             .filter(Collective::reduces)
-            .map(c -> Catalog.of(c).stream().filter(a -> a.order() == Order.ALL_AT_ONCE).toList())
+            .map(c -> Catalog.of(c).stream().filter(a -> a.order() == Order.ROUNDED_ONCE).toList())
             .map(exact -> exact.get(random.nextInt(exact.size())))
             .map(algorithm -> algorithm.collective().label() + "=" + algorithm.name())
             .collect(Collectors.joining(","));

@@ -37,7 +37,7 @@ final class AlgorithmsCommand implements Callable<Integer> {
     }
 
     boolean sumsExactly() {
-      return algorithm.order() == Order.ALL_AT_ONCE;
+      return algorithm.order() == Order.ROUNDED_ONCE;
     }
   }
 

@@ -65,7 +65,7 @@ public final class Reductions {
         element.isFloating() && (operator == Operator.SUM || operator == Operator.PROD);
     Order order = Order.ANY;
     if (rounds && exactSums) {
-      order = operator == Operator.SUM ? Order.ALL_AT_ONCE : Order.BY_RANK;
+      order = operator == Operator.SUM ? Order.ROUNDED_ONCE : Order.BY_RANK;
     }
     int code = place(element, operator, exactSums || !rounds);
     Kernel scalar = scalarKernel(element, operator, exactSums);

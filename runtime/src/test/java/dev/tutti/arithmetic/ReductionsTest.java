@@ -136,9 +136,9 @@ class ReductionsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "DOUBLE, SUM, ALL_AT_ONCE, ANY",
-    "BFLOAT16, SUM, ALL_AT_ONCE, ANY",
-    "FLOAT_COMPLEX, SUM, ALL_AT_ONCE, ANY",
+    "DOUBLE, SUM, ROUNDED_ONCE, ANY",
+    "BFLOAT16, SUM, ROUNDED_ONCE, ANY",
+    "FLOAT_COMPLEX, SUM, ROUNDED_ONCE, ANY",
     "FLOAT, PROD, BY_RANK, ANY",
     "DOUBLE, MAX, ANY, ANY",
     "LONG, SUM, ANY, ANY"

@@ -10,7 +10,7 @@ public enum Order {
   /** Lower ranks stand to the left of higher ones, in any bracketing. */
   BY_RANK,
   /** All raw inputs of an element meet in one step, by rank, so a sum is rounded only once. */
-  ALL_AT_ONCE;
+  ROUNDED_ONCE;
 
   /** Whether an algorithm with this guarantee may run a reduction with that demand. */
   public boolean satisfies(Order demand) {

@@ -1,6 +1,6 @@
 package dev.tutti.schedule.algorithm;
 
-import static dev.tutti.schedule.Order.ALL_AT_ONCE;
+import static dev.tutti.schedule.Order.ROUNDED_ONCE;
 import static dev.tutti.schedule.Order.ANY;
 import static dev.tutti.schedule.Order.BY_RANK;
 
@@ -85,20 +85,20 @@ public final class Catalog {
   }
 
   private void reduce() {
-    splits("direct", ALL_AT_ONCE, DirectReduction::reduce, OWN_PART + "2 rounds, 2n in all");
-    reduces("one-shot", ALL_AT_ONCE, OneShot::reduce, "the root reads every input; 1 round, Pn");
+    splits("direct", ROUNDED_ONCE, DirectReduction::reduce, OWN_PART + "2 rounds, 2n in all");
+    reduces("one-shot", ROUNDED_ONCE, OneShot::reduce, "the root reads every input; 1 round, Pn");
     reduces("binomial", BY_RANK, Binomial::reduce, "sums up a binomial tree; log P rounds of n");
     reduces(
         "binomial-gather",
-        ALL_AT_ONCE,
+        ROUNDED_ONCE,
         Binomial::gatherAndReduce,
         "raw inputs go up a binomial tree; log P rounds, Pn in all");
   }
 
   private void allreduce() {
-    splits("direct", ALL_AT_ONCE, DirectReduction::allreduce, OWN_PART + "2 rounds, 2n in all");
+    splits("direct", ROUNDED_ONCE, DirectReduction::allreduce, OWN_PART + "2 rounds, 2n in all");
     reduces(
-        "one-shot", ALL_AT_ONCE, OneShot::allreduce, "each rank reads every input; 1 round, Pn");
+        "one-shot", ROUNDED_ONCE, OneShot::allreduce, "each rank reads every input; 1 round, Pn");
     splits("ring", ANY, Ring::allreduce, "parts go twice round a ring; 2(P - 1) rounds, 2n in all");
     reduces(
         "recursive-doubling",
@@ -112,17 +112,17 @@ public final class Catalog {
         "recursive halving, then doubling; 2 log P rounds, 2n in all");
     reduces(
         "bruck",
-        ALL_AT_ONCE,
+        ROUNDED_ONCE,
         BruckAllgather::allreduce,
         "each rank gathers every raw input; log P rounds, Pn in all");
   }
 
   private void reduceScatter() {
-    reduces("direct", ALL_AT_ONCE, DirectReduction::reduceScatter, OWN_PART + "1 round");
+    reduces("direct", ROUNDED_ONCE, DirectReduction::reduceScatter, OWN_PART + "1 round");
     reduces("ring", ANY, Ring::reduceScatter, "sums go round a ring; P - 1 rounds of one block");
     reduces(
         "bruck",
-        ALL_AT_ONCE,
+        ROUNDED_ONCE,
         BruckAlltoall::reduceScatter,
         "raw blocks hop to their owners; log P rounds of P/2 blocks");
   }
@@ -133,11 +133,11 @@ public final class Catalog {
       BiConsumer<Call, Steps> bruck,
       BiConsumer<Call, Steps> doubling,
       BiConsumer<Call, Steps> chain) {
-    splits("direct", ALL_AT_ONCE, direct, OWN_PART + "2 rounds, 2n in all");
-    reduces("one-shot", ALL_AT_ONCE, oneShot, "each rank reads every lower input; 1 round, Pn");
+    splits("direct", ROUNDED_ONCE, direct, OWN_PART + "2 rounds, 2n in all");
+    reduces("one-shot", ROUNDED_ONCE, oneShot, "each rank reads every lower input; 1 round, Pn");
     reduces(
         "recursive-doubling", BY_RANK, doubling, "prefixes double in length; log P rounds of n");
-    reduces("bruck", ALL_AT_ONCE, bruck, "each rank gathers lower inputs; log P rounds, Pn in all");
+    reduces("bruck", ROUNDED_ONCE, bruck, "each rank gathers lower inputs; log P rounds, Pn in all");
     reduces(
         "chain", BY_RANK, chain, "the prefix moves up rank by rank; P - 1 pipelined steps of n");
   }

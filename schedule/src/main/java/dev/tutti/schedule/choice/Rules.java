@@ -71,7 +71,7 @@ public record Rules(Map<Collective, Algorithm> forced) {
             .map(Algorithm::name)
             .toList();
     String reason =
-        situation.order() == Order.ALL_AT_ONCE
+        situation.order() == Order.ROUNDED_ONCE
             ? "cannot sum exactly on %d ranks, because it rounds partial sums. It needs --sum fast;"
                 + " these sum exactly: %s"
             : "does not combine the %d ranks in rank order, which an operation that does not"

@@ -13,12 +13,12 @@ import dev.tutti.schedule.Order;
  */
 public record Situation(Collective collective, int ranks, long bytes, Order order) {
   /**
-   * Whether an algorithm meets the demand. Only exact sums demand {@link Order#ALL_AT_ONCE}: they
+   * Whether an algorithm meets the demand. Only exact sums demand {@link Order#ROUNDED_ONCE}: they
    * commute, and with two ranks every algorithm adds, and so rounds, just once.
    */
   boolean isServedBy(Algorithm algorithm) {
     return algorithm.order().satisfies(order)
         || ranks == 1
-        || (ranks == 2 && order == Order.ALL_AT_ONCE);
+        || (ranks == 2 && order == Order.ROUNDED_ONCE);
   }
 }

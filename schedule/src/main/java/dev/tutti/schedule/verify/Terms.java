@@ -32,7 +32,7 @@ final class Terms {
     for (int rank = 0; rank < size; rank++) {
       BitSet ranks = new BitSet();
       ranks.set(rank);
-      terms.add(new Term(ranks, Order.ALL_AT_ONCE, rank, -1));
+      terms.add(new Term(ranks, Order.ROUNDED_ONCE, rank, -1));
     }
   }
 
@@ -69,7 +69,7 @@ final class Terms {
       bracketing = bracketing < 0 ? term.bracketing() : bracket(bracketing, term.bracketing());
       ranks.or(term.ranks());
     }
-    Order order = !byRank ? Order.ANY : raw ? Order.ALL_AT_ONCE : Order.BY_RANK;
+    Order order = !byRank ? Order.ANY : raw ? Order.ROUNDED_ONCE : Order.BY_RANK;
     terms.add(new Term(ranks, order, bracketing, repeated));
     return terms.size() - 1;
   }

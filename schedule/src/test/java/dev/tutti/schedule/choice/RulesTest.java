@@ -69,7 +69,7 @@ class RulesTest {
   @Test
   void aForcedAlgorithmThatCannotSumExactlySaysWhatCan() {
     assertThatThrownBy(
-            () -> chosen(Rules.parse("allreduce=ring"), Collective.ALLREDUCE, 3, Order.ALL_AT_ONCE))
+            () -> chosen(Rules.parse("allreduce=ring"), Collective.ALLREDUCE, 3, Order.ROUNDED_ONCE))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContainingAll("allreduce=ring cannot sum exactly", "--sum fast")
         .hasMessageEndingWith(": direct, one-shot, bruck");
@@ -87,16 +87,16 @@ class RulesTest {
   @Test
   void anyAlgorithmSumsTwoRanksExactlyAndOrdersOne() {
     Rules ring = Rules.parse("allreduce=ring");
-    assertThat(chosen(ring, Collective.ALLREDUCE, 2, Order.ALL_AT_ONCE)).isEqualTo("ring");
+    assertThat(chosen(ring, Collective.ALLREDUCE, 2, Order.ROUNDED_ONCE)).isEqualTo("ring");
     assertThat(chosen(ring, Collective.ALLREDUCE, 1, Order.BY_RANK)).isEqualTo("ring");
   }
 
   @ParameterizedTest
   @CsvSource({
-    "2, 8, ALL_AT_ONCE, one-shot", "2, 1073741824, ANY, direct",
-    "3, 8, ALL_AT_ONCE, one-shot", "8, 1048576, ANY, direct",
-    "9, 8, ALL_AT_ONCE, bruck", "9, 8, BY_RANK, recursive-doubling",
-    "64, 1048576, ALL_AT_ONCE, direct"
+    "2, 8, ROUNDED_ONCE, one-shot", "2, 1073741824, ANY, direct",
+    "3, 8, ROUNDED_ONCE, one-shot", "8, 1048576, ANY, direct",
+    "9, 8, ROUNDED_ONCE, bruck", "9, 8, BY_RANK, recursive-doubling",
+    "64, 1048576, ROUNDED_ONCE, direct"
   })
   void allreduceFollowsTheRanksTheSizeAndTheDemand(
       int ranks, long bytes, Order order, String name) {

@@ -31,7 +31,7 @@ class CatalogProofTest {
   static Stream<Named<Algorithm>> inexact() {
     return algorithms()
         .filter(a -> a.getPayload().collective().reduces())
-        .filter(a -> a.getPayload().order() != Order.ALL_AT_ONCE);
+        .filter(a -> a.getPayload().order() != Order.ROUNDED_ONCE);
   }
 
   @ParameterizedTest
@@ -43,7 +43,7 @@ class CatalogProofTest {
   @ParameterizedTest
   @MethodSource("inexact")
   void anAlgorithmClaimsTheStrongestOrderThatItKeeps(Algorithm algorithm) {
-    Order stronger = algorithm.order() == Order.ANY ? Order.BY_RANK : Order.ALL_AT_ONCE;
+    Order stronger = algorithm.order() == Order.ANY ? Order.BY_RANK : Order.ROUNDED_ONCE;
     Algorithm boastful =
         new Algorithm(algorithm.collective(), "boastful", "", stronger, false, algorithm.recipe());
     assertThatThrownBy(() -> Verifier.verify(boastful, 8))

@@ -39,7 +39,7 @@ class VerifierTest {
     Algorithm sound =
         algorithm(
             ALLREDUCE,
-            Order.ALL_AT_ONCE,
+            Order.ROUNDED_ONCE,
             (call, steps) -> steps.reduce(exchange(call, steps), call.output()));
     // One rank has the counts 0, 1 and 2, and two ranks also 3. Each runs apart and in place.
     assertThat(Verifier.verify(sound, 2)).isEqualTo(2 * (3 + 4));
@@ -102,7 +102,7 @@ class VerifierTest {
 
   @Test
   void rejectsPartialSumsWhereOneStepIsClaimed() {
-    flaw(algorithm(ALLREDUCE, Order.ALL_AT_ONCE, sound(ALLREDUCE, "recursive-doubling")))
+    flaw(algorithm(ALLREDUCE, Order.ROUNDED_ONCE, sound(ALLREDUCE, "recursive-doubling")))
         .hasMessageContaining("on 3 ranks")
         .hasMessageContaining("built from partial results");
   }
