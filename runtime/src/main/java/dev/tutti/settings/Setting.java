@@ -12,7 +12,12 @@ public enum Setting {
       "COLLECTIVE=NAME,...",
       "auto",
       "Force algorithms, as in allreduce=ring. The command tutti algorithms lists them."),
-  TRANSPORT("auto|shm", "auto", "How messages travel between ranks."),
+  TRANSPORT(
+      "shm|tcp|ucx,...",
+      "auto",
+      "The transports that ranks may use. Each pair takes shared memory if it can, else UCX if that"
+          + " offers RDMA, else TCP."),
+  UCX_LIBRARY("PATH", "libucp.so.0", "UCX's library, where the loader would not find it."),
   SHARED_HEAP(
       "SIZE",
       "auto",

@@ -14,9 +14,15 @@ import java.util.Map;
  *
  * @param exactSums whether floating-point sums are correctly rounded
  * @param rules which algorithms run
+ * @param ucxLibrary a path, or a name for the loader
  * @param sharedHeapBytes the most that a JVM's library buffers may take
  */
-public record Settings(boolean exactSums, Rules rules, long sharedHeapBytes) {
+public record Settings(
+    boolean exactSums,
+    Rules rules,
+    Transports transports,
+    String ucxLibrary,
+    long sharedHeapBytes) {
   /** The one variable with our prefix that is no setting: it tells a rank of its launcher. */
   public static final String LAUNCHER_VARIABLE = "TUTTI_LAUNCHER";
 
@@ -42,15 +48,18 @@ public record Settings(boolean exactSums, Rules rules, long sharedHeapBytes) {
     checkNames(variables);
     boolean exactSums = true;
     Rules rules = Rules.DEFAULT;
+    Transports transports = Transports.AUTO;
+    String ucxLibrary = "";
     long heapBytes = 0;
     for (Setting setting : Setting.values()) {
       String given = variables.getOrDefault(setting.variable(), "");
       String value = given.isEmpty() ? setting.defaultValue() : given;
       try {
         switch (setting) {
-          case SUM -> exactSums = oneOf(setting, value).equals("exact");
+          case SUM -> exactSums = oneOf(List.of("exact", "fast"), value).equals("exact");
           case ALGORITHM -> rules = value.equals(AUTO) ? Rules.DEFAULT : Rules.parse(value);
-          case TRANSPORT -> checkTransports(value);
+          case TRANSPORT -> transports = transports(value);
+          case UCX_LIBRARY -> ucxLibrary = value;
           case SHARED_HEAP -> heapBytes = heapBytes(value);
         }
       } catch (IllegalArgumentException e) {
@@ -58,7 +67,7 @@ public record Settings(boolean exactSums, Rules rules, long sharedHeapBytes) {
             Reason.SETTING, setting.flag() + " (" + setting.variable() + "): " + e.getMessage());
       }
     }
-    return new Settings(exactSums, rules, heapBytes);
+    return new Settings(exactSums, rules, transports, ucxLibrary, heapBytes);
   }
 
   private static void checkNames(Map<String, String> variables) {
@@ -76,14 +85,16 @@ public record Settings(boolean exactSums, Rules rules, long sharedHeapBytes) {
     }
   }
 
-  private static void checkTransports(String list) {
-    for (String name : list.split(",", -1)) {
-      if (name.equals("tcp") || name.equals("ucx")) {
-        throw new IllegalArgumentException(
-            name + " is not available: this version runs on one host, over shm");
-      }
-      oneOf(Setting.TRANSPORT, name);
+  private static Transports transports(String list) {
+    if (list.equals(AUTO)) {
+      return Transports.AUTO;
     }
+    List<String> names = new ArrayList<>();
+    for (String name : list.split(",", -1)) {
+      names.add(oneOf(Transports.NAMES, name.strip()));
+    }
+    return new Transports(
+        names.contains("shm"), names.contains("tcp"), names.contains("ucx"), true);
   }
 
   private static long heapBytes(String value) {
@@ -98,8 +109,7 @@ public record Settings(boolean exactSums, Rules rules, long sharedHeapBytes) {
     return bytes;
   }
 
-  private static String oneOf(Setting setting, String value) {
-    List<String> choices = List.of(setting.type().split("\\|", -1));
+  private static String oneOf(List<String> choices, String value) {
     if (!choices.contains(value)) {
       throw new IllegalArgumentException("\"" + value + "\" is unknown" + advice(value, choices));
     }

@@ -1,5 +1,6 @@
 package dev.tutti.startup;
 
+import dev.tutti.os.Host;
 import dev.tutti.team.Job;
 import java.util.List;
 
@@ -11,4 +12,19 @@ public interface Bootstrap extends Job.Starter {
 
   /** Gives one line of text to all ranks, and returns everyone's, by rank. Called once. */
   List<String> allGather(String card);
+
+  /** The name of this rank's host. */
+  default String host() {
+    return Host.name();
+  }
+
+  /** Whether some ranks may be on other hosts. Only then does a rank listen beyond loopback. */
+  default boolean spansHosts() {
+    return false;
+  }
+
+  /** What the ranks of this job, and nobody else, know. Valid after {@link #allGather}. */
+  default byte[] secret() {
+    throw new UnsupportedOperationException("this launcher hands out no secret");
+  }
 }

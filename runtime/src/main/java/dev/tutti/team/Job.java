@@ -14,6 +14,14 @@ public final class Job implements AutoCloseable {
     /** Asks for the whole job to end with a status. Where ranks are processes, it never returns. */
     void abort(int status, String cause);
 
+    /** Whether the user has asked for a report on the job. */
+    default boolean wantsAccount() {
+      return false;
+    }
+
+    /** Hands in this rank's part of the report, if one is wanted, just before it leaves. */
+    default void account(String text) {}
+
     /** Says that this rank has left the job. */
     @Override
     void close();

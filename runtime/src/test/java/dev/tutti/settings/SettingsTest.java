@@ -20,8 +20,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SettingsTest {
   @Test
   void unsetEmptyAndForeignVariablesGiveTheDefaults() {
-    Settings defaults = new Settings(true, Rules.DEFAULT, Math.min(Host.memory() / 2, 32L << 30));
-    assertThat(Settings.of(Map.of())).isEqualTo(defaults);
+    Settings defaults = Settings.of(Map.of());
+    assertThat(defaults.exactSums()).isTrue();
+    assertThat(defaults.rules()).isEqualTo(Rules.DEFAULT);
+    assertThat(defaults.transports()).isEqualTo(Transports.AUTO);
+    assertThat(defaults.sharedHeapBytes()).isEqualTo(Math.min(Host.memory() / 2, 32L << 30));
     assertThat(Settings.of(Map.of("TUTTI_SUM", "", "SUM", "x", "TUTTI_LAUNCHER", "y")))
         .isEqualTo(defaults);
   }
@@ -52,7 +55,7 @@ class SettingsTest {
           TUTTI_SUM         | exatc                | did you mean "exact"?
           TUTTI_ALGORITHM   | allreduce=dirct      | did you mean "direct"?
           TUTTI_TRANSPORT   | smh                  | did you mean "shm"?
-          TUTTI_TRANSPORT   | shm,ucx              | ucx is not available
+          TUTTI_TRANSPORT   | shm,auto             | The choices are: shm, tcp, ucx
           TUTTI_SHARED_HEAP | 1.5G                 | K, M or G
           TUTTI_SHARED_HEAP | -1                   | not a size
           TUTTI_SHARED_HEAP | 4097G                | the limit is 4096G
