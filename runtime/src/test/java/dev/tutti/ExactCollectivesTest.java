@@ -8,7 +8,6 @@ import dev.tutti.arithmetic.Oracle;
 import dev.tutti.arithmetic.Rehearsal;
 import dev.tutti.arithmetic.Terms;
 import dev.tutti.schedule.Collective;
-import dev.tutti.schedule.Order;
 import dev.tutti.schedule.algorithm.Catalog;
 import dev.tutti.settings.Settings;
 import java.lang.foreign.MemorySegment;
@@ -86,7 +85,7 @@ class ExactCollectivesTest {
     String choices =
         Arrays.stream(Collective.values())
             .filter(Collective::reduces)
-            .map(c -> Catalog.of(c).stream().filter(a -> a.order() == Order.ROUNDED_ONCE).toList())
+            .map(c -> Catalog.of(c).stream().filter(a -> a.guarantee().roundsOnce()).toList())
             .map(exact -> exact.get(random.nextInt(exact.size())))
             .map(algorithm -> algorithm.collective().label() + "=" + algorithm.name())
             .collect(Collectors.joining(","));

@@ -4,6 +4,7 @@ import dev.tutti.arithmetic.Element;
 import dev.tutti.arithmetic.Operator;
 import dev.tutti.arithmetic.Reductions;
 import dev.tutti.schedule.Collective;
+import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.Order;
 import dev.tutti.schedule.choice.Situation;
 import dev.tutti.settings.Settings;
@@ -36,6 +37,7 @@ final class Algorithms {
     Element element = Element.valueOf(experiment.type().name());
     Order order =
         collective.reduces() ? Reductions.of(element, Operator.SUM, exactSums).order() : Order.ANY;
-    return new Situation(collective, experiment.ranks(), count * element.width(), order);
+    return new Situation(
+        collective, Layout.oneHost(experiment.ranks()), true, count * element.width(), order);
   }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Collective;
-import dev.tutti.schedule.Order;
 import dev.tutti.schedule.algorithm.Catalog;
 import dev.tutti.schedule.verify.Verifier;
 import java.io.PrintWriter;
@@ -37,7 +36,7 @@ final class AlgorithmsCommand implements Callable<Integer> {
     }
 
     boolean sumsExactly() {
-      return algorithm.order() == Order.ROUNDED_ONCE;
+      return algorithm.guarantee().roundsOnce();
     }
   }
 

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tutti.cli.Cli.Result;
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Collective;
-import dev.tutti.schedule.Order;
+import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.algorithm.Catalog;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -65,7 +65,8 @@ class CommandsTest {
   void verifyExitsWith1OnAFlawAndNamesIt() throws Exception {
     Algorithm sound = Catalog.of(Collective.BARRIER).getFirst();
     Algorithm idle =
-        new Algorithm(Collective.BARRIER, "idle", "does nothing", Order.ANY, false, (_, _) -> {});
+        new Algorithm(
+            Collective.BARRIER, "idle", "does nothing", Guarantee.NONE, false, (_, _) -> {});
     StringWriter table = new StringWriter();
     StringWriter json = new StringWriter();
 

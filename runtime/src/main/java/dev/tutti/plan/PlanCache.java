@@ -4,6 +4,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
 import dev.tutti.engine.Group;
 import dev.tutti.schedule.Algorithm;
+import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.choice.Rules;
 import dev.tutti.schedule.choice.Situation;
 import java.util.LinkedHashMap;
@@ -48,7 +49,8 @@ public final class PlanCache {
   private Algorithm choose(Shape shape) {
     long bytes = shape.agreedCount(group.size()) * shape.width;
     try {
-      return rules.choose(new Situation(shape.collective, group.size(), bytes, shape.order));
+      return rules.choose(
+          new Situation(shape.collective, Layout.oneHost(group.size()), true, bytes, shape.order));
     } catch (IllegalArgumentException e) {
       throw new TuttiException(Reason.SETTING, String.valueOf(e.getMessage()));
     }

@@ -6,6 +6,7 @@ import dev.tutti.plan.Instruction.Place;
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.InPlace;
+import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.Pass;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
@@ -46,7 +47,13 @@ final class PlanCompiler {
     int rank = group.rank();
     int ranks = group.size();
     Call call =
-        new Call(shape.collective, rank, ranks, shape.root, shape.inputs(), shape.outputs());
+        new Call(
+            shape.collective,
+            rank,
+            Layout.oneHost(ranks),
+            shape.root,
+            shape.inputs(),
+            shape.outputs());
     long slice = sliceElements(algorithm, ranks, shape.width);
     List<Pass> passes =
         shape.collective.reduces() ? Pass.cut(call, slice) : List.of(new Pass(call, 1));

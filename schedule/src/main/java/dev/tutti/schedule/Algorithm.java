@@ -5,8 +5,8 @@ import java.util.function.BiConsumer;
 /**
  * One way to carry out a collective.
  *
- * @param summary one line for users: the idea and the cost, for P ranks and n elements
- * @param order what it guarantees to a reduction
+ * @param summary one line for users: the idea and the cost, for P ranks, H hosts and n elements
+ * @param guarantee how the operands of a reduction meet
  * @param splitsVector whether each rank reduces only its own part of a vector
  * @param recipe writes one rank's steps
  */
@@ -14,7 +14,7 @@ public record Algorithm(
     Collective collective,
     String name,
     String summary,
-    Order order,
+    Guarantee guarantee,
     boolean splitsVector,
     BiConsumer<Call, Steps> recipe) {
 

@@ -10,7 +10,12 @@ package dev.tutti.schedule;
  * @param root 0 where the collective has none
  */
 public record Call(
-    Collective collective, int rank, int size, int root, Blocks inputs, Blocks outputs) {
+    Collective collective, int rank, Layout layout, int root, Blocks inputs, Blocks outputs) {
+
+  /** The number of ranks. */
+  public int size() {
+    return layout.size();
+  }
 
   /** The input, where it is one vector. */
   public Region input() {
@@ -34,6 +39,6 @@ public record Call(
 
   /** The rank {@code distance} places further round the ring of all ranks; negative goes back. */
   public int neighbour(int distance) {
-    return Math.floorMod(rank + distance, size);
+    return Math.floorMod(rank + distance, size());
   }
 }

@@ -35,7 +35,7 @@ public final class InPlace {
     }
     rounds.addFirst(adapter.saves);
     rounds.removeIf(List::isEmpty);
-    return new Schedule(List.copyOf(rounds), List.copyOf(adapter.temporaries));
+    return new Schedule(List.copyOf(rounds), List.copyOf(adapter.temporaries), schedule.partials());
   }
 
   /** Visits the steps by how long they need their data: receives, local steps, then sends. */

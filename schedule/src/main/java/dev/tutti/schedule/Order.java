@@ -1,19 +1,14 @@
 package dev.tutti.schedule;
 
-/**
- * How operands meet: what a reduction demands and what an algorithm guarantees. Each value implies
- * those before it.
- */
+/** What a reduction demands of the way in which its operands meet. See {@link Guarantee}. */
 public enum Order {
   /** In any order and any bracketing. */
   ANY,
   /** Lower ranks stand to the left of higher ones, in any bracketing. */
   BY_RANK,
-  /** All raw inputs of an element meet in one step, by rank, so a sum is rounded only once. */
-  ROUNDED_ONCE;
-
-  /** Whether an algorithm with this guarantee may run a reduction with that demand. */
-  public boolean satisfies(Order demand) {
-    return compareTo(demand) >= 0;
-  }
+  /**
+   * In any order, but each element is rounded in just one step, which all inputs reach raw or in
+   * {@linkplain Steps#partial partials}.
+   */
+  ROUNDED_ONCE
 }

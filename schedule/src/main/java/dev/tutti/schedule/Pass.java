@@ -27,7 +27,7 @@ public record Pass(Call call, long repeats) {
       long repeats = Math.max(1, shortest / slice);
       passes.add(
           new Pass(
-              new Call(call.collective(), call.rank(), call.size(), call.root(), inputs, outputs),
+              new Call(call.collective(), call.rank(), call.layout(), call.root(), inputs, outputs),
               repeats));
       done += repeats * slice;
     }

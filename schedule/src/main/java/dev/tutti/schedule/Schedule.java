@@ -1,6 +1,7 @@
 package dev.tutti.schedule;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * What one rank does for one call.
@@ -11,5 +12,11 @@ import java.util.List;
  * its own round: a reduction reads its operands where the senders keep them.
  *
  * @param temporaries the length of each temporary buffer
+ * @param partials the {@link Region#buffer} of each temporary that is a {@link Steps#partial}
  */
-public record Schedule(List<List<Step>> rounds, List<Long> temporaries) {}
+public record Schedule(List<List<Step>> rounds, List<Long> temporaries, Set<Integer> partials) {
+  /** Whether a region lies in a {@link Steps#partial}. */
+  public boolean isPartial(Region region) {
+    return partials.contains(region.buffer());
+  }
+}

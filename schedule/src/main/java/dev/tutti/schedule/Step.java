@@ -15,7 +15,8 @@ public sealed interface Step {
 
   /**
    * Combines two or more operands element by element, from left to right. The result may replace
-   * one of them, but may not overlap one in part.
+   * one of them, but may not overlap one in part. A single operand is allowed if it or the result
+   * is a {@link Steps#partial}.
    */
   record Reduce(List<Region> operands, Region to) implements Step {}
 }

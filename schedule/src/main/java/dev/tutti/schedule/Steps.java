@@ -1,7 +1,9 @@
 package dev.tutti.schedule;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Collects the steps that an algorithm takes. Steps on no elements are left out. */
 public final class Steps {
@@ -10,11 +12,32 @@ public final class Steps {
   private final List<List<Step>> rounds = new ArrayList<>();
   private final List<Step> round = new ArrayList<>();
   private final List<Long> temporaries = new ArrayList<>();
+  private final Set<Integer> partials = new HashSet<>();
 
   /** A new temporary buffer. */
   public Region temporary(long count) {
     temporaries.add(count);
     return new Region(Region.FIRST_TEMPORARY + temporaries.size() - 1, 0, count);
+  }
+
+  /**
+   * A new temporary for a partial result that is not rounded. An exact sum stores it in an encoding
+   * of variable length, so:
+   *
+   * <ul>
+   *   <li>it is only ever used whole, though later rounds may write it again;
+   *   <li>it is written only by a receive, or by a reduction of which it is no operand;
+   *   <li>it is read only by a send or a reduction;
+   *   <li>a message is a partial at both ends or at neither.
+   * </ul>
+   *
+   * <p>A reduction may mix raw and partial operands, and rounds unless its result is a partial. To
+   * any other reduction than an exact sum, a partial is an ordinary temporary.
+   */
+  public Region partial(long count) {
+    Region partial = temporary(count);
+    partials.add(partial.buffer());
+    return partial;
   }
 
   public void send(int peer, Region from) {
@@ -28,6 +51,13 @@ public final class Steps {
   /** Receives into a new temporary. If only this round's reduction reads it, it costs no copy. */
   public Region receive(int peer, long count) {
     Region to = temporary(count);
+    receive(peer, to);
+    return to;
+  }
+
+  /** Receives into a new {@link #partial}. */
+  public Region receivePartial(int peer, long count) {
+    Region to = partial(count);
     receive(peer, to);
     return to;
   }
@@ -48,9 +78,9 @@ public final class Steps {
     }
   }
 
-  /** Combines operands from left to right. A single operand is copied. */
+  /** Combines operands from left to right. A single one is copied, unless a partial is involved. */
   public void reduce(List<Region> operands, Region to) {
-    if (operands.size() == 1) {
+    if (operands.size() == 1 && !isPartial(operands.getFirst()) && !isPartial(to)) {
       copy(operands.getFirst(), to);
     } else {
       add(to, new Step.Reduce(List.copyOf(operands), to));
@@ -68,7 +98,11 @@ public final class Steps {
   /** Ends the last round and returns the result. */
   public Schedule build() {
     nextRound();
-    return new Schedule(List.copyOf(rounds), List.copyOf(temporaries));
+    return new Schedule(List.copyOf(rounds), List.copyOf(temporaries), Set.copyOf(partials));
+  }
+
+  private boolean isPartial(Region region) {
+    return partials.contains(region.buffer());
   }
 
   private void add(Region data, Step step) {

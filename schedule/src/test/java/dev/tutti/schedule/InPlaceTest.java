@@ -50,6 +50,6 @@ class InPlaceTest {
     Blocks blocks = Blocks.packed(COUNT);
     return Catalog.find(collective, name)
         .orElseThrow()
-        .schedule(new Call(collective, rank, RANKS, rank, blocks, blocks));
+        .schedule(new Call(collective, rank, Layout.oneHost(RANKS), rank, blocks, blocks));
   }
 }

@@ -27,7 +27,7 @@ class PassTest {
   @Test
   void slicedBlocksKeepTheirDistance() {
     Blocks blocks = Blocks.packed(10);
-    Call call = new Call(Collective.REDUCE_SCATTER, 0, 3, 0, blocks, blocks);
+    Call call = new Call(Collective.REDUCE_SCATTER, 0, Layout.oneHost(3), 0, blocks, blocks);
     assertThat(Pass.cut(call, 4))
         .map(pass -> pass.call().input(2))
         .containsExactly(new Region(Region.INPUT, 20, 4), new Region(Region.INPUT, 20, 2));
@@ -45,7 +45,9 @@ class PassTest {
       long position = 0;
       for (Pass pass :
           Pass.cut(
-              new Call(Collective.REDUCE_SCATTERV, rank, counts.size(), 0, inputs, own), slice)) {
+              new Call(
+                  Collective.REDUCE_SCATTERV, rank, Layout.oneHost(counts.size()), 0, inputs, own),
+              slice)) {
         long count = pass.call().input(rank).count();
         assertThat(count).isLessThanOrEqualTo(slice).isEqualTo(pass.call().output().count());
         for (long repeat = 0; repeat < pass.repeats() && count > 0; repeat++) {
@@ -59,6 +61,7 @@ class PassTest {
   }
 
   private static Call allreduce(long count) {
-    return new Call(Collective.ALLREDUCE, 0, 2, 0, Blocks.packed(count), Blocks.packed(count));
+    return new Call(
+        Collective.ALLREDUCE, 0, Layout.oneHost(2), 0, Blocks.packed(count), Blocks.packed(count));
   }
 }

@@ -1,13 +1,13 @@
 package dev.tutti.schedule.algorithm;
 
-import static dev.tutti.schedule.Order.ROUNDED_ONCE;
-import static dev.tutti.schedule.Order.ANY;
-import static dev.tutti.schedule.Order.BY_RANK;
+import static dev.tutti.schedule.Guarantee.BY_RANK;
+import static dev.tutti.schedule.Guarantee.NONE;
+import static dev.tutti.schedule.Guarantee.ONCE_BY_RANK;
 
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.Collective;
-import dev.tutti.schedule.Order;
+import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.Steps;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,21 +85,22 @@ public final class Catalog {
   }
 
   private void reduce() {
-    splits("direct", ROUNDED_ONCE, DirectReduction::reduce, OWN_PART + "2 rounds, 2n in all");
-    reduces("one-shot", ROUNDED_ONCE, OneShot::reduce, "the root reads every input; 1 round, Pn");
+    splits("direct", ONCE_BY_RANK, DirectReduction::reduce, OWN_PART + "2 rounds, 2n in all");
+    reduces("one-shot", ONCE_BY_RANK, OneShot::reduce, "the root reads every input; 1 round, Pn");
     reduces("binomial", BY_RANK, Binomial::reduce, "sums up a binomial tree; log P rounds of n");
     reduces(
         "binomial-gather",
-        ROUNDED_ONCE,
+        ONCE_BY_RANK,
         Binomial::gatherAndReduce,
         "raw inputs go up a binomial tree; log P rounds, Pn in all");
   }
 
   private void allreduce() {
-    splits("direct", ROUNDED_ONCE, DirectReduction::allreduce, OWN_PART + "2 rounds, 2n in all");
+    splits("direct", ONCE_BY_RANK, DirectReduction::allreduce, OWN_PART + "2 rounds, 2n in all");
     reduces(
-        "one-shot", ROUNDED_ONCE, OneShot::allreduce, "each rank reads every input; 1 round, Pn");
-    splits("ring", ANY, Ring::allreduce, "parts go twice round a ring; 2(P - 1) rounds, 2n in all");
+        "one-shot", ONCE_BY_RANK, OneShot::allreduce, "each rank reads every input; 1 round, Pn");
+    splits(
+        "ring", NONE, Ring::allreduce, "parts go twice round a ring; 2(P - 1) rounds, 2n in all");
     reduces(
         "recursive-doubling",
         BY_RANK,
@@ -112,17 +113,17 @@ public final class Catalog {
         "recursive halving, then doubling; 2 log P rounds, 2n in all");
     reduces(
         "bruck",
-        ROUNDED_ONCE,
+        ONCE_BY_RANK,
         BruckAllgather::allreduce,
         "each rank gathers every raw input; log P rounds, Pn in all");
   }
 
   private void reduceScatter() {
-    reduces("direct", ROUNDED_ONCE, DirectReduction::reduceScatter, OWN_PART + "1 round");
-    reduces("ring", ANY, Ring::reduceScatter, "sums go round a ring; P - 1 rounds of one block");
+    reduces("direct", ONCE_BY_RANK, DirectReduction::reduceScatter, OWN_PART + "1 round");
+    reduces("ring", NONE, Ring::reduceScatter, "sums go round a ring; P - 1 rounds of one block");
     reduces(
         "bruck",
-        ROUNDED_ONCE,
+        ONCE_BY_RANK,
         BruckAlltoall::reduceScatter,
         "raw blocks hop to their owners; log P rounds of P/2 blocks");
   }
@@ -133,11 +134,12 @@ public final class Catalog {
       BiConsumer<Call, Steps> bruck,
       BiConsumer<Call, Steps> doubling,
       BiConsumer<Call, Steps> chain) {
-    splits("direct", ROUNDED_ONCE, direct, OWN_PART + "2 rounds, 2n in all");
-    reduces("one-shot", ROUNDED_ONCE, oneShot, "each rank reads every lower input; 1 round, Pn");
+    splits("direct", ONCE_BY_RANK, direct, OWN_PART + "2 rounds, 2n in all");
+    reduces("one-shot", ONCE_BY_RANK, oneShot, "each rank reads every lower input; 1 round, Pn");
     reduces(
         "recursive-doubling", BY_RANK, doubling, "prefixes double in length; log P rounds of n");
-    reduces("bruck", ROUNDED_ONCE, bruck, "each rank gathers lower inputs; log P rounds, Pn in all");
+    reduces(
+        "bruck", ONCE_BY_RANK, bruck, "each rank gathers lower inputs; log P rounds, Pn in all");
     reduces(
         "chain", BY_RANK, chain, "the prefix moves up rank by rank; P - 1 pipelined steps of n");
   }
@@ -174,14 +176,16 @@ public final class Catalog {
   }
 
   private void moves(String name, BiConsumer<Call, Steps> recipe, String summary) {
-    reduces(name, ANY, recipe, summary);
+    reduces(name, NONE, recipe, summary);
   }
 
-  private void reduces(String name, Order order, BiConsumer<Call, Steps> recipe, String summary) {
-    algorithms.add(new Algorithm(collective, name, summary, order, false, recipe));
+  private void reduces(
+      String name, Guarantee guarantee, BiConsumer<Call, Steps> recipe, String summary) {
+    algorithms.add(new Algorithm(collective, name, summary, guarantee, false, recipe));
   }
 
-  private void splits(String name, Order order, BiConsumer<Call, Steps> recipe, String summary) {
-    algorithms.add(new Algorithm(collective, name, summary, order, true, recipe));
+  private void splits(
+      String name, Guarantee guarantee, BiConsumer<Call, Steps> recipe, String summary) {
+    algorithms.add(new Algorithm(collective, name, summary, guarantee, true, recipe));
   }
 }

@@ -56,12 +56,19 @@ public record Rules(Map<Collective, Algorithm> forced) {
   public Algorithm choose(Situation situation) {
     Algorithm algorithm = forced.get(situation.collective());
     if (algorithm == null) {
-      return Defaults.choose(situation);
+      return Table.of(situation).choose();
     }
     if (!situation.isServedBy(algorithm)) {
       throw new IllegalArgumentException(refusal(algorithm, situation));
     }
     return algorithm;
+  }
+
+  /** Why {@link #choose} chooses as it does, in a few words that fit all sizes under one rule. */
+  public String reason(Situation situation) {
+    return forced.containsKey(situation.collective())
+        ? "forced by --algorithm"
+        : Table.of(situation).reason();
   }
 
   private static String refusal(Algorithm algorithm, Situation situation) {

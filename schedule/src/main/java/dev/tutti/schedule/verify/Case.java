@@ -3,6 +3,7 @@ package dev.tutti.schedule.verify;
 import dev.tutti.schedule.Blocks;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.Collective;
+import dev.tutti.schedule.Layout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,7 +40,7 @@ record Case(String description, List<Call> calls) {
   }
 
   /** Where uneven blocks lie. */
-  private enum Layout {
+  private enum Spacing {
     PACKED,
     GAPPED,
     PERMUTED
@@ -52,11 +53,11 @@ record Case(String description, List<Call> calls) {
       switch (collective) {
         case BARRIER -> cases.add(even(collective, size, root, 0));
         case REDUCE_SCATTERV, GATHERV, SCATTERV, ALLGATHERV, ALLTOALLV -> {
-          cases.add(uneven(collective, size, root, Lengths.EMPTY, Layout.PACKED));
-          cases.add(uneven(collective, size, root, Lengths.EQUAL, Layout.PERMUTED));
-          cases.add(uneven(collective, size, root, Lengths.SPARSE, Layout.GAPPED));
-          for (Layout layout : Layout.values()) {
-            cases.add(uneven(collective, size, root, Lengths.UNEVEN, layout));
+          cases.add(uneven(collective, size, root, Lengths.EMPTY, Spacing.PACKED));
+          cases.add(uneven(collective, size, root, Lengths.EQUAL, Spacing.PERMUTED));
+          cases.add(uneven(collective, size, root, Lengths.SPARSE, Spacing.GAPPED));
+          for (Spacing spacing : Spacing.values()) {
+            cases.add(uneven(collective, size, root, Lengths.UNEVEN, spacing));
           }
         }
         default -> {
@@ -77,7 +78,7 @@ record Case(String description, List<Call> calls) {
     return of(
         rootPrefix(collective, root) + "count " + count,
         size,
-        rank -> new Call(collective, rank, size, root, blocks, blocks));
+        rank -> new Call(collective, rank, Layout.oneHost(size), root, blocks, blocks));
   }
 
   /** One slice of a longer reduce-scatter. */
@@ -86,36 +87,38 @@ record Case(String description, List<Call> calls) {
     return of(
         "count " + count + " at stride " + stride,
         size,
-        rank -> new Call(Collective.REDUCE_SCATTER, rank, size, 0, slices, slices));
+        rank -> new Call(Collective.REDUCE_SCATTER, rank, Layout.oneHost(size), 0, slices, slices));
   }
 
   private static Case uneven(
-      Collective collective, int size, int root, Lengths lengths, Layout layout) {
-    Blocks all = lay(size, lengths::of, layout);
+      Collective collective, int size, int root, Lengths lengths, Spacing spacing) {
+    Blocks all = lay(size, lengths::of, spacing);
     // Away from the root of a gather or a scatter, a rank knows only its own length.
-    Blocks unknown = lay(size, Lengths.EMPTY::of, Layout.PACKED);
+    Blocks unknown = lay(size, Lengths.EMPTY::of, Spacing.PACKED);
     IntFunction<Call> callOf =
         rank -> {
           Blocks own = Blocks.packed(lengths.of(rank));
           Blocks known = collective.rooted() && rank != root ? unknown : all;
           return switch (collective) {
-            case GATHERV, ALLGATHERV -> new Call(collective, rank, size, root, own, known);
-            case SCATTERV, REDUCE_SCATTERV -> new Call(collective, rank, size, root, known, own);
+            case GATHERV, ALLGATHERV ->
+                new Call(collective, rank, Layout.oneHost(size), root, own, known);
+            case SCATTERV, REDUCE_SCATTERV ->
+                new Call(collective, rank, Layout.oneHost(size), root, known, own);
             default -> {
               // Lopsided, so that what two ranks send each other differs in length.
-              Blocks sent = lay(size, to -> lengths.of(2 * rank + to), layout);
-              Blocks received = lay(size, from -> lengths.of(2 * from + rank), layout);
-              yield new Call(collective, rank, size, root, sent, received);
+              Blocks sent = lay(size, to -> lengths.of(2 * rank + to), spacing);
+              Blocks received = lay(size, from -> lengths.of(2 * from + rank), spacing);
+              yield new Call(collective, rank, Layout.oneHost(size), root, sent, received);
             }
           };
         };
-    String blocks = (lengths + " " + layout).toLowerCase(Locale.ROOT) + " blocks";
+    String blocks = (lengths + " " + spacing).toLowerCase(Locale.ROOT) + " blocks";
     return of(rootPrefix(collective, root) + blocks, size, callOf);
   }
 
-  private static Blocks lay(int size, IntToLongFunction length, Layout layout) {
+  private static Blocks lay(int size, IntToLongFunction length, Spacing spacing) {
     List<Integer> order = new ArrayList<>(IntStream.range(0, size).boxed().toList());
-    if (layout == Layout.PERMUTED) {
+    if (spacing == Spacing.PERMUTED) {
       // Odd blocks upwards, then even ones downwards.
       order.sort(Comparator.comparingInt(block -> block % 2 == 1 ? block : 2 * size - block));
     }
@@ -123,7 +126,7 @@ record Case(String description, List<Call> calls) {
     Long[] offsets = new Long[size];
     long next = 0;
     for (int block : order) {
-      next += layout == Layout.GAPPED ? (block + 1) % 3 : 0;
+      next += spacing == Spacing.GAPPED ? (block + 1) % 3 : 0;
       counts[block] = length.applyAsLong(block);
       offsets[block] = next;
       next += counts[block];

@@ -1,6 +1,5 @@
 package dev.tutti.schedule.verify;
 
-import dev.tutti.schedule.Order;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -15,11 +14,12 @@ final class Terms {
   /**
    * A combination of inputs.
    *
-   * @param order the strongest demand that the way they met satisfies
+   * @param byRank whether lower ranks stand to the left
+   * @param roundings the most that any of its inputs has been through
    * @param bracketing equal for two terms just if swapping operands turns one into the other
    * @param repeated a rank whose input it holds more than once, or -1
    */
-  record Term(BitSet ranks, Order order, int bracketing, int repeated) {}
+  record Term(BitSet ranks, boolean byRank, int roundings, int bracketing, int repeated) {}
 
   /** Term r is rank r's raw input. */
   private final List<Term> terms = new ArrayList<>();
@@ -32,7 +32,7 @@ final class Terms {
     for (int rank = 0; rank < size; rank++) {
       BitSet ranks = new BitSet();
       ranks.set(rank);
-      terms.add(new Term(ranks, Order.ROUNDED_ONCE, rank, -1));
+      terms.add(new Term(ranks, true, 0, rank, -1));
     }
   }
 
@@ -56,7 +56,7 @@ final class Terms {
   int combine(int[] operands) {
     BitSet ranks = new BitSet(size);
     boolean byRank = true;
-    boolean raw = true;
+    int roundings = 0;
     int bracketing = -1;
     int repeated = -1;
     for (int operand : operands) {
@@ -64,13 +64,12 @@ final class Terms {
       if (ranks.intersects(term.ranks())) {
         repeated = term.ranks().stream().filter(ranks::get).findFirst().orElseThrow();
       }
-      byRank &= term.order() != Order.ANY && term.ranks().nextSetBit(0) >= ranks.length();
-      raw &= operand < size;
+      byRank &= term.byRank() && term.ranks().nextSetBit(0) >= ranks.length();
+      roundings = Math.max(roundings, term.roundings());
       bracketing = bracketing < 0 ? term.bracketing() : bracket(bracketing, term.bracketing());
       ranks.or(term.ranks());
     }
-    Order order = !byRank ? Order.ANY : raw ? Order.ROUNDED_ONCE : Order.BY_RANK;
-    terms.add(new Term(ranks, order, bracketing, repeated));
+    terms.add(new Term(ranks, byRank, roundings + 1, bracketing, repeated));
     return terms.size() - 1;
   }
 

@@ -2,6 +2,7 @@ package dev.tutti.schedule.verify;
 
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.Collective;
+import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.Order;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
@@ -17,11 +18,11 @@ import java.util.stream.Collectors;
 /** Runs every rank's schedule for one case, and holds the outcome against the {@link Contract}. */
 final class Trial {
   private final List<Call> calls;
-  private final Order claim;
+  private final Guarantee claim;
   private final Terms terms;
   private final List<Rank> ranks = new ArrayList<>();
 
-  private Trial(List<Call> calls, Order claim) {
+  private Trial(List<Call> calls, Guarantee claim) {
     this.calls = calls;
     this.claim = claim;
     this.terms = new Terms(calls.size());
@@ -35,7 +36,7 @@ final class Trial {
    */
   static void run(
       List<Call> calls,
-      Order claim,
+      Guarantee claim,
       List<Schedule> schedules,
       Function<Call, OptionalLong> shiftOf) {
     Trial trial = new Trial(calls, claim);
@@ -124,12 +125,12 @@ final class Trial {
             "holds element %d of ranks %s, but should hold element %d of ranks %s"
                 .formatted(Terms.offsetOf(symbol), term.ranks(), source.offset() + i, wanted));
       }
-      if (!term.order().satisfies(claim)) {
+      if (!term.byRank() && claim.meets(Order.BY_RANK, calls.getFirst().layout())) {
+        throw memory.wrongResult(element, "is not combined in rank order, as the algorithm claims");
+      }
+      if (term.roundings() > 1 && claim.roundsOnce()) {
         throw memory.wrongResult(
-            element,
-            term.order() == Order.ANY
-                ? "is not combined in rank order, as the algorithm claims"
-                : "is built from partial results, but the algorithm claims one step on raw inputs");
+            element, "is built from rounded results, but the algorithm claims to round once");
       }
     }
   }

@@ -14,8 +14,8 @@ import java.util.OptionalLong;
  *
  * <ul>
  *   <li>each element of each output holds just the inputs that it should, once each, combined in
- *       the {@link dev.tutti.schedule.Order} that the algorithm claims, and in an allreduce with
- *       the same bracketing on all ranks;
+ *       the {@link dev.tutti.schedule.Guarantee} that the algorithm claims, and in an allreduce
+ *       with the same bracketing on all ranks;
  *   <li>no rank leaves a barrier before all have entered;
  *   <li>no step touches memory outside its rank's blocks, reads what was never written, writes an
  *       input, writes what a send may still read, or overlaps its own source in part;
@@ -62,7 +62,7 @@ public final class Verifier {
     String placement = "";
     try {
       List<Schedule> apart = calls.stream().map(call -> build(algorithm, call)).toList();
-      Trial.run(calls, algorithm.order(), apart, _ -> OptionalLong.empty());
+      Trial.run(calls, algorithm.guarantee(), apart, _ -> OptionalLong.empty());
       List<OptionalLong> shifts = calls.stream().map(Contract::inPlaceShift).toList();
       if (shifts.stream().allMatch(OptionalLong::isEmpty)) {
         return 1;
@@ -74,7 +74,7 @@ public final class Verifier {
           adapted.set(rank, InPlace.adapt(apart.get(rank), shifts.get(rank).getAsLong()));
         }
       }
-      Trial.run(calls, algorithm.order(), adapted, call -> shifts.get(call.rank()));
+      Trial.run(calls, algorithm.guarantee(), adapted, call -> shifts.get(call.rank()));
       return 2;
     } catch (Fault fault) {
       throw new Flaw(

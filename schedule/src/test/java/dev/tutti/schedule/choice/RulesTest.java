@@ -7,6 +7,7 @@ import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Blocks;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.Collective;
+import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.Order;
 import dev.tutti.schedule.Step;
 import dev.tutti.schedule.algorithm.Catalog;
@@ -69,7 +70,8 @@ class RulesTest {
   @Test
   void aForcedAlgorithmThatCannotSumExactlySaysWhatCan() {
     assertThatThrownBy(
-            () -> chosen(Rules.parse("allreduce=ring"), Collective.ALLREDUCE, 3, Order.ROUNDED_ONCE))
+            () ->
+                chosen(Rules.parse("allreduce=ring"), Collective.ALLREDUCE, 3, Order.ROUNDED_ONCE))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContainingAll("allreduce=ring cannot sum exactly", "--sum fast")
         .hasMessageEndingWith(": direct, one-shot, bruck");
@@ -100,7 +102,8 @@ class RulesTest {
   })
   void allreduceFollowsTheRanksTheSizeAndTheDemand(
       int ranks, long bytes, Order order, String name) {
-    Situation situation = new Situation(Collective.ALLREDUCE, ranks, bytes, order);
+    Situation situation =
+        new Situation(Collective.ALLREDUCE, Layout.oneHost(ranks), true, bytes, order);
     assertThat(Rules.DEFAULT.choose(situation).name()).isEqualTo(name);
   }
 
@@ -111,9 +114,10 @@ class RulesTest {
       for (int ranks : RANKS) {
         for (long bytes : BYTES) {
           Algorithm algorithm =
-              Rules.DEFAULT.choose(new Situation(collective, ranks, bytes, order));
+              Rules.DEFAULT.choose(
+                  new Situation(collective, Layout.oneHost(ranks), true, bytes, order));
           assertThat(algorithm.collective()).isEqualTo(collective);
-          assertThat(algorithm.order()).isGreaterThanOrEqualTo(order);
+          assertThat(algorithm.guarantee().meets(order, Layout.oneHost(ranks))).isTrue();
         }
       }
     }
@@ -156,10 +160,13 @@ class RulesTest {
   private static List<Long> messageLengths(
       Collective collective, Order order, int rank, int ranks, long count) {
     Blocks blocks = Blocks.packed(count);
-    Algorithm algorithm = Rules.DEFAULT.choose(new Situation(collective, ranks, count, order));
+    Algorithm algorithm =
+        Rules.DEFAULT.choose(new Situation(collective, Layout.oneHost(ranks), true, count, order));
     List<Long> lengths = new ArrayList<>();
     for (List<Step> round :
-        algorithm.schedule(new Call(collective, rank, ranks, 0, blocks, blocks)).rounds()) {
+        algorithm
+            .schedule(new Call(collective, rank, Layout.oneHost(ranks), 0, blocks, blocks))
+            .rounds()) {
       for (Step step : round) {
         if (step instanceof Step.Send send) {
           lengths.add(send.from().count());
@@ -176,6 +183,6 @@ class RulesTest {
   }
 
   private static String chosen(Rules rules, Collective collective, int ranks, Order order) {
-    return rules.choose(new Situation(collective, ranks, 8, order)).name();
+    return rules.choose(new Situation(collective, Layout.oneHost(ranks), true, 8, order)).name();
   }
 }

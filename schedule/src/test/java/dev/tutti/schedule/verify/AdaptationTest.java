@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.Collective;
+import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.InPlace;
-import dev.tutti.schedule.Order;
 import dev.tutti.schedule.Pass;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -55,7 +56,10 @@ class AdaptationTest {
           assertThatCode(
                   () ->
                       Trial.run(
-                          subject.calls(), Order.ANY, schedules, call -> shifts.get(call.rank())))
+                          subject.calls(),
+                          Guarantee.NONE,
+                          schedules,
+                          call -> shifts.get(call.rank())))
               .as("%s, shifts %s", subject.description(), shifts)
               .doesNotThrowAnyException();
         }
@@ -70,7 +74,7 @@ class AdaptationTest {
       String name = collective.reduces() ? "one-shot" : "pairwise";
       Algorithm algorithm = Catalog.find(collective, name).orElseThrow();
       List<Schedule> apart = calls.stream().map(algorithm::schedule).toList();
-      assertThatThrownBy(() -> Trial.run(calls, Order.ANY, apart, Contract::inPlaceShift))
+      assertThatThrownBy(() -> Trial.run(calls, Guarantee.NONE, apart, Contract::inPlaceShift))
           .isInstanceOf(Fault.class);
     }
   }
@@ -88,7 +92,8 @@ class AdaptationTest {
                 subject.calls().stream()
                     .map(call -> unroll(algorithm, call, slice, shiftOf.apply(call)))
                     .toList();
-            assertThatCode(() -> Trial.run(subject.calls(), algorithm.order(), schedules, shiftOf))
+            assertThatCode(
+                    () -> Trial.run(subject.calls(), algorithm.guarantee(), schedules, shiftOf))
                 .as(
                     "%d ranks, %s, slice %d, in place %s",
                     size, subject.description(), slice, inPlace)
@@ -122,7 +127,7 @@ class AdaptationTest {
         done += slice;
       }
     }
-    return new Schedule(rounds, temporaries);
+    return new Schedule(rounds, temporaries, Set.of());
   }
 
   private static Step moved(Step step, UnaryOperator<Region> move) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.Collective;
-import dev.tutti.schedule.Order;
+import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Steps;
 import dev.tutti.schedule.algorithm.Catalog;
@@ -53,8 +53,9 @@ final class Broken {
     return Catalog.find(collective, name).orElseThrow().recipe();
   }
 
-  static Algorithm algorithm(Collective collective, Order order, BiConsumer<Call, Steps> recipe) {
-    return new Algorithm(collective, "broken", "", order, false, recipe);
+  static Algorithm algorithm(
+      Collective collective, Guarantee guarantee, BiConsumer<Call, Steps> recipe) {
+    return new Algorithm(collective, "broken", "", guarantee, false, recipe);
   }
 
   /** The flaw of a sound allreduce on two ranks that goes on to take further steps. */
@@ -76,7 +77,7 @@ final class Broken {
   }
 
   static AbstractThrowableAssert<?, ?> flaw(Collective collective, BiConsumer<Call, Steps> recipe) {
-    return flaw(algorithm(collective, Order.ANY, recipe));
+    return flaw(algorithm(collective, Guarantee.NONE, recipe));
   }
 
   static AbstractThrowableAssert<?, ?> flaw(Algorithm algorithm) {

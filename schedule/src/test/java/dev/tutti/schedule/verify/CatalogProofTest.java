@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Collective;
-import dev.tutti.schedule.Order;
+import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.Schedule;
 import dev.tutti.schedule.Step;
 import dev.tutti.schedule.algorithm.Catalog;
@@ -31,7 +31,7 @@ class CatalogProofTest {
   static Stream<Named<Algorithm>> inexact() {
     return algorithms()
         .filter(a -> a.getPayload().collective().reduces())
-        .filter(a -> a.getPayload().order() != Order.ROUNDED_ONCE);
+        .filter(a -> a.getPayload().guarantee() != Guarantee.ONCE_BY_RANK);
   }
 
   @ParameterizedTest
@@ -43,7 +43,8 @@ class CatalogProofTest {
   @ParameterizedTest
   @MethodSource("inexact")
   void anAlgorithmClaimsTheStrongestOrderThatItKeeps(Algorithm algorithm) {
-    Order stronger = algorithm.order() == Order.ANY ? Order.BY_RANK : Order.ROUNDED_ONCE;
+    Guarantee stronger =
+        algorithm.guarantee() == Guarantee.NONE ? Guarantee.BY_RANK : Guarantee.ONCE_BY_RANK;
     Algorithm boastful =
         new Algorithm(algorithm.collective(), "boastful", "", stronger, false, algorithm.recipe());
     assertThatThrownBy(() -> Verifier.verify(boastful, 8))
@@ -69,7 +70,10 @@ class CatalogProofTest {
           assertThatThrownBy(
                   () ->
                       Trial.run(
-                          subject.calls(), algorithm.order(), broken, _ -> OptionalLong.empty()),
+                          subject.calls(),
+                          algorithm.guarantee(),
+                          broken,
+                          _ -> OptionalLong.empty()),
                   "rank %d without %s",
                   victim,
                   step)
@@ -84,6 +88,6 @@ class CatalogProofTest {
     steps.remove(step);
     List<List<Step>> rounds = new ArrayList<>(schedule.rounds());
     rounds.set(round, steps);
-    return new Schedule(rounds, schedule.temporaries());
+    return new Schedule(rounds, schedule.temporaries(), schedule.partials());
   }
 }

@@ -116,7 +116,7 @@ class VerifierMemoryTest {
               Blocks packed = new Blocks.Uneven(counts, offsets);
               sound(ALLGATHERV, "direct")
                   .accept(
-                      new Call(ALLGATHERV, call.rank(), call.size(), 0, call.inputs(), packed),
+                      new Call(ALLGATHERV, call.rank(), call.layout(), 0, call.inputs(), packed),
                       steps);
             })
         .hasMessageContaining("gapped blocks")
@@ -143,7 +143,8 @@ class VerifierMemoryTest {
               Blocks packed = Blocks.packed(call.output().count());
               sound(REDUCE_SCATTER, "direct")
                   .accept(
-                      new Call(REDUCE_SCATTER, call.rank(), call.size(), 0, packed, packed), steps);
+                      new Call(REDUCE_SCATTER, call.rank(), call.layout(), 0, packed, packed),
+                      steps);
             })
         .hasMessageContaining("at stride 5");
   }
@@ -156,7 +157,12 @@ class VerifierMemoryTest {
                 sound(BROADCAST, "binomial")
                     .accept(
                         new Call(
-                            BROADCAST, call.rank(), call.size(), 0, call.inputs(), call.outputs()),
+                            BROADCAST,
+                            call.rank(),
+                            call.layout(),
+                            0,
+                            call.inputs(),
+                            call.outputs()),
                         steps))
         .hasMessageContaining("root 1");
   }

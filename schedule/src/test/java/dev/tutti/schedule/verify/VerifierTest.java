@@ -14,7 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Call;
-import dev.tutti.schedule.Order;
+import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Steps;
 import dev.tutti.schedule.algorithm.Catalog;
@@ -39,7 +39,7 @@ class VerifierTest {
     Algorithm sound =
         algorithm(
             ALLREDUCE,
-            Order.ROUNDED_ONCE,
+            Guarantee.ONCE_BY_RANK,
             (call, steps) -> steps.reduce(exchange(call, steps), call.output()));
     // One rank has the counts 0, 1 and 2, and two ranks also 3. Each runs apart and in place.
     assertThat(Verifier.verify(sound, 2)).isEqualTo(2 * (3 + 4));
@@ -95,16 +95,16 @@ class VerifierTest {
   void rejectsOperandsOutOfRankOrderOnlyIfThatIsClaimed() {
     BiConsumer<Call, Steps> reversed =
         (call, steps) -> steps.reduce(exchange(call, steps).reversed(), call.output());
-    assertThat(Verifier.verify(algorithm(ALLREDUCE, Order.ANY, reversed), RANKS)).isPositive();
-    flaw(algorithm(ALLREDUCE, Order.BY_RANK, reversed))
+    assertThat(Verifier.verify(algorithm(ALLREDUCE, Guarantee.NONE, reversed), RANKS)).isPositive();
+    flaw(algorithm(ALLREDUCE, Guarantee.BY_RANK, reversed))
         .hasMessageContaining("not combined in rank order");
   }
 
   @Test
-  void rejectsPartialSumsWhereOneStepIsClaimed() {
-    flaw(algorithm(ALLREDUCE, Order.ROUNDED_ONCE, sound(ALLREDUCE, "recursive-doubling")))
+  void rejectsRoundedSumsWhereOneRoundingIsClaimed() {
+    flaw(algorithm(ALLREDUCE, Guarantee.ONCE_BY_RANK, sound(ALLREDUCE, "recursive-doubling")))
         .hasMessageContaining("on 3 ranks")
-        .hasMessageContaining("built from partial results");
+        .hasMessageContaining("built from rounded results");
   }
 
   @Test

@@ -1,8 +1,9 @@
 package dev.tutti.schedule.choice;
 
-import dev.tutti.schedule.Algorithm;
+import static dev.tutti.schedule.choice.Rule.ANY_BYTES;
+import static dev.tutti.schedule.choice.Rule.ANY_NUMBER;
+
 import dev.tutti.schedule.Collective;
-import dev.tutti.schedule.algorithm.Catalog;
 import java.util.List;
 
 /**
@@ -10,10 +11,7 @@ import java.util.List;
  * copying 2 KiB, and peers read large blocks in place. The threshold for a pair's allreduce is
  * measured, and the others are estimates from those costs. Sizes are {@link Situation#bytes}.
  */
-final class Defaults {
-  private static final int ANY_RANKS = Integer.MAX_VALUE;
-  private static final long ANY_BYTES = Long.MAX_VALUE;
-
+final class SharedMemoryRules {
   /** With one peer, {@code one-shot} moves no more between the cores than {@code direct}. */
   private static final int PAIR = 2;
 
@@ -41,84 +39,68 @@ final class Defaults {
   /** Up to here, a vector has too few slices to keep a chain of ranks busy. */
   private static final long SHORT_PIPELINE_BYTES = 1 << 20;
 
-  /** Use an algorithm up to so many ranks and bytes, if it meets the reduction's demand. */
-  private record Rule(String algorithm, int maxRanks, long maxBytes) {}
+  private SharedMemoryRules() {}
 
-  private Defaults() {}
-
-  /** The algorithm of the first rule that holds. The last of each list always does. */
-  static Algorithm choose(Situation situation) {
-    for (Rule rule : rules(situation.collective())) {
-      if (situation.ranks() <= rule.maxRanks() && situation.bytes() <= rule.maxBytes()) {
-        Algorithm algorithm = Catalog.find(situation.collective(), rule.algorithm()).orElseThrow();
-        if (situation.isServedBy(algorithm)) {
-          return algorithm;
-        }
-      }
-    }
-    throw new AssertionError("no rule covers " + situation);
-  }
-
-  private static List<Rule> rules(Collective collective) {
+  static List<Rule> of(Collective collective) {
     return switch (collective) {
       case BARRIER ->
           List.of(
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("dissemination", ANY_RANKS, ANY_BYTES));
+              new Rule("dissemination", ANY_NUMBER, ANY_BYTES));
       case BROADCAST ->
           List.of(
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("binomial", ANY_RANKS, TREE_BYTES),
-              new Rule("scatter-allgather", ANY_RANKS, ANY_BYTES));
+              new Rule("binomial", ANY_NUMBER, TREE_BYTES),
+              new Rule("scatter-allgather", ANY_NUMBER, ANY_BYTES));
       case REDUCE ->
           List.of(
               new Rule("one-shot", PAIR, ANY_BYTES),
               new Rule("one-shot", FEW_RANKS, ONE_SHOT_BYTES),
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("binomial", ANY_RANKS, TREE_BYTES),
-              new Rule("binomial-gather", ANY_RANKS, FORWARD_BYTES),
-              new Rule("direct", ANY_RANKS, ANY_BYTES));
+              new Rule("binomial", ANY_NUMBER, TREE_BYTES),
+              new Rule("binomial-gather", ANY_NUMBER, FORWARD_BYTES),
+              new Rule("direct", ANY_NUMBER, ANY_BYTES));
       case ALLREDUCE ->
           List.of(
               new Rule("one-shot", PAIR, PAIR_ONE_SHOT_BYTES),
               new Rule("one-shot", FEW_RANKS, ONE_SHOT_BYTES),
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("recursive-doubling", ANY_RANKS, TREE_BYTES),
-              new Rule("bruck", ANY_RANKS, FORWARD_BYTES),
-              new Rule("direct", ANY_RANKS, ANY_BYTES));
+              new Rule("recursive-doubling", ANY_NUMBER, TREE_BYTES),
+              new Rule("bruck", ANY_NUMBER, FORWARD_BYTES),
+              new Rule("direct", ANY_NUMBER, ANY_BYTES));
       case REDUCE_SCATTER, REDUCE_SCATTERV ->
           List.of(
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("bruck", ANY_RANKS, REPACK_BYTES),
-              new Rule("direct", ANY_RANKS, ANY_BYTES));
+              new Rule("bruck", ANY_NUMBER, REPACK_BYTES),
+              new Rule("direct", ANY_NUMBER, ANY_BYTES));
       case SCAN, EXSCAN ->
           List.of(
               new Rule("one-shot", PAIR, ANY_BYTES),
               new Rule("one-shot", FEW_RANKS, ONE_SHOT_BYTES),
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("recursive-doubling", ANY_RANKS, SHORT_PIPELINE_BYTES),
-              new Rule("chain", ANY_RANKS, ANY_BYTES),
-              new Rule("bruck", ANY_RANKS, FORWARD_BYTES),
-              new Rule("direct", ANY_RANKS, ANY_BYTES));
+              new Rule("recursive-doubling", ANY_NUMBER, SHORT_PIPELINE_BYTES),
+              new Rule("chain", ANY_NUMBER, ANY_BYTES),
+              new Rule("bruck", ANY_NUMBER, FORWARD_BYTES),
+              new Rule("direct", ANY_NUMBER, ANY_BYTES));
       case GATHER, SCATTER ->
           List.of(
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("binomial", ANY_RANKS, FORWARD_BYTES),
-              new Rule("direct", ANY_RANKS, ANY_BYTES));
+              new Rule("binomial", ANY_NUMBER, FORWARD_BYTES),
+              new Rule("direct", ANY_NUMBER, ANY_BYTES));
       case ALLGATHER, ALLGATHERV ->
           List.of(
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("bruck", ANY_RANKS, FORWARD_BYTES),
-              new Rule("direct", ANY_RANKS, ALL_PEERS_AT_ONCE_BYTES),
-              new Rule("ring", ANY_RANKS, ANY_BYTES));
+              new Rule("bruck", ANY_NUMBER, FORWARD_BYTES),
+              new Rule("direct", ANY_NUMBER, ALL_PEERS_AT_ONCE_BYTES),
+              new Rule("ring", ANY_NUMBER, ANY_BYTES));
       case ALLTOALL ->
           List.of(
               new Rule("direct", FEW_RANKS, ANY_BYTES),
-              new Rule("bruck", ANY_RANKS, REPACK_BYTES),
-              new Rule("direct", ANY_RANKS, ALL_PEERS_AT_ONCE_BYTES),
-              new Rule("pairwise", ANY_RANKS, ANY_BYTES));
+              new Rule("bruck", ANY_NUMBER, REPACK_BYTES),
+              new Rule("direct", ANY_NUMBER, ALL_PEERS_AT_ONCE_BYTES),
+              new Rule("pairwise", ANY_NUMBER, ANY_BYTES));
       // No size is known to all ranks, and none knows the length of a block that it would forward.
-      case GATHERV, SCATTERV, ALLTOALLV -> List.of(new Rule("direct", ANY_RANKS, ANY_BYTES));
+      case GATHERV, SCATTERV, ALLTOALLV -> List.of(new Rule("direct", ANY_NUMBER, ANY_BYTES));
     };
   }
 }
