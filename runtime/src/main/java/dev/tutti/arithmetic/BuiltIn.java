@@ -16,6 +16,7 @@ final class BuiltIn implements Reduction {
   private final Order order;
   private final int code;
   private final Kernel scalar;
+  private final @Nullable PartialSums partialSums;
 
   /** Made on first use. Threads may race to, since kernels are immutable and any one will do. */
   private @Nullable Kernel best;
@@ -27,6 +28,10 @@ final class BuiltIn implements Reduction {
     this.order = order;
     this.code = code;
     this.scalar = scalar;
+    this.partialSums =
+        scalar instanceof ExactKernel(Format format)
+            ? new ExactPartialSums(format, width / format.width)
+            : null;
   }
 
   @Override
@@ -42,6 +47,11 @@ final class BuiltIn implements Reduction {
   @Override
   public int code() {
     return code;
+  }
+
+  @Override
+  public @Nullable PartialSums partialSums() {
+    return partialSums;
   }
 
   Kernel scalar() {

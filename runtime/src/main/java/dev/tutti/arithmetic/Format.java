@@ -9,10 +9,10 @@ import dev.tutti.memory.Raw;
  * Every NaN that leaves here is the positive quiet one with no payload.
  */
 enum Format {
-  FLOAT16(2),
-  BFLOAT16(2),
-  FLOAT(4),
-  DOUBLE(8);
+  FLOAT16(2, 11),
+  BFLOAT16(2, 8),
+  FLOAT(4, Float.PRECISION),
+  DOUBLE(8, Double.PRECISION);
 
   private static final int FLOAT16_NAN = 0x7E00;
 
@@ -21,8 +21,12 @@ enum Format {
 
   final int width;
 
-  Format(int width) {
+  /** The bits in a significand, with the leading one. */
+  final int precision;
+
+  Format(int width, int precision) {
     this.width = width;
+    this.precision = precision;
   }
 
   double load(long address) {
@@ -57,7 +61,8 @@ enum Format {
     return this == DOUBLE ? sum : round(Rounding.toOdd(sum, Rounding.error(a, b, sum)));
   }
 
-  private float decode(int bits) {
+  /** The value of some bits, for any format but DOUBLE. */
+  float decode(int bits) {
     if (this == FLOAT16) {
       return Float.float16ToFloat((short) bits);
     }

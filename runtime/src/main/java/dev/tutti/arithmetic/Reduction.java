@@ -1,6 +1,7 @@
 package dev.tutti.arithmetic;
 
 import dev.tutti.schedule.Order;
+import org.jspecify.annotations.Nullable;
 
 /** An operation on one type of element. Thread-safe. */
 public interface Reduction {
@@ -27,5 +28,10 @@ public interface Reduction {
   default boolean reduceArray(
       Object array, long offset, long address, Object target, long targetOffset, long elements) {
     return false;
+  }
+
+  /** How to send sums that are not rounded yet. Only an exact floating-point SUM has that. */
+  default @Nullable PartialSums partialSums() {
+    return null;
   }
 }

@@ -129,12 +129,17 @@ public final class Superaccumulator {
 
   /** The nearest double, or the even one of two. */
   public double roundToNearest() {
-    return round(false);
+    return round(false, MIN_VALUE_BIT);
   }
 
   /** The total as {@link Rounding} rounds to odd, for a narrower format. */
   double roundToOdd() {
-    return round(true);
+    return round(true, MIN_VALUE_BIT);
+  }
+
+  /** The double that is nearest to the total divided by 2^bits. */
+  double roundScaledDown(int bits) {
+    return round(false, MIN_VALUE_BIT + bits);
   }
 
   private static Provider provider(int terms) {
@@ -174,7 +179,8 @@ public final class Superaccumulator {
     return Math.max(((int) (bits >>> FRACTION_BITS) & EXPONENT_MASK) - 1, 0);
   }
 
-  private double round(boolean toOdd) {
+  /** Rounds to a double in which the given bit stands for {@link Double#MIN_VALUE}. */
+  private double round(boolean toOdd, int minValueBit) {
     carry();
     if ((words[NAN] | (words[POSITIVE_INFINITY] & words[NEGATIVE_INFINITY])) != 0) {
       return Double.NaN;
@@ -189,22 +195,22 @@ public final class Superaccumulator {
     if (lowest == LIMBS) {
       return words[NEGATIVE_ZERO] > words[OTHER_TERM] ? -0.0 : 0.0;
     }
-    double magnitude = roundMagnitude(lowest, toOdd);
+    double magnitude = roundMagnitude(lowest, toOdd, minValueBit);
     return words[LIMBS - 1] < 0 ? -magnitude : magnitude;
   }
 
-  private double roundMagnitude(int lowest, boolean toOdd) {
+  private double roundMagnitude(int lowest, boolean toOdd, int minValueBit) {
     int highest = LIMBS - 1;
     while (digit(highest, lowest) == 0) {
       highest--;
     }
     int length =
         highest * LIMB_BITS + Long.SIZE - Long.numberOfLeadingZeros(digit(highest, lowest));
-    int scale = Math.max(length - PRECISION - MIN_VALUE_BIT, 0);
+    int scale = Math.max(length - PRECISION - minValueBit, 0);
     if (scale >= EXPONENT_MASK - 1) {
       return Double.POSITIVE_INFINITY;
     }
-    int halfBit = scale + MIN_VALUE_BIT - 1;
+    int halfBit = scale + minValueBit - 1;
     int limb = halfBit / LIMB_BITS;
     int shift = halfBit % LIMB_BITS;
     long upper = digit(limb + 1, lowest) | (digit(limb + 2, lowest) << LIMB_BITS);

@@ -1,0 +1,42 @@
+package dev.tutti.arithmetic;
+
+/**
+ * The partial sums of one type of element, laid out as {@link PartialBlock} says.
+ *
+ * @param components how many numbers of the format an element has
+ */
+record ExactPartialSums(Format format, int components) implements PartialSums {
+  @Override
+  public long usualBytes(long elements) {
+    return PartialBlock.bytes(format, elements * components, Double.BYTES, 0);
+  }
+
+  @Override
+  public long maxBytes(long elements) {
+    return PartialBlock.bytes(
+        format, elements * components, Double.BYTES, PartialWriter.MAX_EXCEPTIONS_EACH);
+  }
+
+  @Override
+  public long add(long[] operands, int raw, int n, long elements, long target, long capacity) {
+    long numbers = elements * components;
+    return PartialAdder.open(format, operands, raw, n)
+        .encode(format, kernel(numbers, n), numbers, target, capacity);
+  }
+
+  @Override
+  public void round(long[] operands, int raw, int n, long elements, long target) {
+    long numbers = elements * components;
+    PartialAdder.open(format, operands, raw, n).round(format, kernel(numbers, n), numbers, target);
+  }
+
+  @Override
+  public boolean isWellFormed(long address, long bytes, long elements) {
+    return bytes <= maxBytes(elements)
+        && PartialBlock.tile(format, address, bytes, elements * components);
+  }
+
+  private static StripKernel kernel(long numbers, int n) {
+    return ScalarStrips.INSTANCE;
+  }
+}
