@@ -35,7 +35,7 @@ class ArchitectureTest {
           List.of("settings", "os", "schedule"),
           List.of("memory", "os", "settings"),
           List.of("arithmetic", "memory", "schedule"),
-          List.of("transport", "os", "memory"),
+          List.of("transport", "os", "settings", "memory"),
           List.of("engine", "os", "memory", "transport"),
           List.of("plan", "schedule", "memory", "arithmetic", "transport", "engine"),
           List.of(

@@ -17,6 +17,12 @@ public enum Setting {
       "auto",
       "The transports that ranks may use. Each pair takes shared memory if it can, else UCX if that"
           + " offers RDMA, else TCP."),
+  TCP_INTERFACE(
+      "NAME|SUBNET,...",
+      "auto",
+      "The interfaces that TCP uses between hosts, as in eth0,10.0.0.0/24. A leading ^ lists those to leave out."),
+  TCP_PORTS(
+      "LOW-HIGH", "any", "The ports on which ranks listen for TCP. Each rank of a host needs one."),
   UCX_LIBRARY("PATH", "libucp.so.0", "UCX's library, where the loader would not find it."),
   SHARED_HEAP(
       "SIZE",

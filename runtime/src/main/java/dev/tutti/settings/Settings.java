@@ -21,6 +21,8 @@ public record Settings(
     boolean exactSums,
     Rules rules,
     Transports transports,
+    InterfaceChoice tcpInterfaces,
+    PortRange tcpPorts,
     String ucxLibrary,
     long sharedHeapBytes) {
   /** The one variable with our prefix that is no setting: it tells a rank of its launcher. */
@@ -49,6 +51,8 @@ public record Settings(
     boolean exactSums = true;
     Rules rules = Rules.DEFAULT;
     Transports transports = Transports.AUTO;
+    InterfaceChoice tcpInterfaces = InterfaceChoice.AUTO;
+    PortRange tcpPorts = PortRange.ANY;
     String ucxLibrary = "";
     long heapBytes = 0;
     for (Setting setting : Setting.values()) {
@@ -59,6 +63,8 @@ public record Settings(
           case SUM -> exactSums = oneOf(List.of("exact", "fast"), value).equals("exact");
           case ALGORITHM -> rules = value.equals(AUTO) ? Rules.DEFAULT : Rules.parse(value);
           case TRANSPORT -> transports = transports(value);
+          case TCP_INTERFACE -> tcpInterfaces = InterfaceChoice.parse(value);
+          case TCP_PORTS -> tcpPorts = PortRange.parse(value);
           case UCX_LIBRARY -> ucxLibrary = value;
           case SHARED_HEAP -> heapBytes = heapBytes(value);
         }
@@ -67,7 +73,8 @@ public record Settings(
             Reason.SETTING, setting.flag() + " (" + setting.variable() + "): " + e.getMessage());
       }
     }
-    return new Settings(exactSums, rules, transports, ucxLibrary, heapBytes);
+    return new Settings(
+        exactSums, rules, transports, tcpInterfaces, tcpPorts, ucxLibrary, heapBytes);
   }
 
   private static void checkNames(Map<String, String> variables) {

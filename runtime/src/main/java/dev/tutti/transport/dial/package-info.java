@@ -1,0 +1,9 @@
+/**
+ * Makes one authenticated TCP connection for each pair of ranks that asks for it. {@link
+ * dev.tutti.transport.dial.Switchboard} is the way in. It knows nothing of what the connections
+ * will carry, and touches only {@code os} and {@code settings}.
+ */
+@NullMarked
+package dev.tutti.transport.dial;
+
+import org.jspecify.annotations.NullMarked;
