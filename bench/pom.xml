@@ -21,5 +21,17 @@
       <artifactId>jackson-databind</artifactId>
       <version>2.22.3</version>
     </dependency>
+    <dependency>
+      <groupId>com.github.wendykierp</groupId>
+      <artifactId>JTransforms</artifactId>
+      <version>3.2</version>
+      <!-- JLargeArrays declares its test library as a run-time dependency. -->
+      <exclusions>
+        <exclusion>
+          <groupId>junit</groupId>
+          <artifactId>junit</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

@@ -4,6 +4,7 @@ import dev.tutti.schedule.Collective;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What can be measured: two ways to send between a pair of ranks, and every collective. */
 public enum Benchmark {
@@ -26,21 +27,25 @@ public enum Benchmark {
   ALLTOALL,
   ALLTOALLV;
 
+  /** The name of the one benchmark that is no sweep, and has a command of its own. */
+  public static final String FT = "ft";
+
   /** The rank that a rooted collective starts or ends at, and that prints. */
   static final int ROOT = 0;
 
-  /** The benchmark that a user means by a name. */
+  /** The benchmark that a user means by a name other than {@link #FT}. */
   public static Benchmark named(String name) {
     return switch (name) {
       case "pingpong" -> LATENCY;
       case "bcast" -> BROADCAST;
-      default -> Names.choose("benchmark", name, List.of(values()));
+      default ->
+          values()[labels().indexOf(Names.choose("benchmark", name, labels(), label -> label))];
     };
   }
 
-  /** The names of all benchmarks. */
+  /** The names of these benchmarks in their order, and then {@link #FT}. */
   public static List<String> labels() {
-    return Arrays.stream(values()).map(Benchmark::label).toList();
+    return Stream.concat(Arrays.stream(values()).map(Benchmark::label), Stream.of(FT)).toList();
   }
 
   String label() {

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 /**
  * One run of {@code tutti bench}, with every default filled in.
  *
+ * @param sizesGiven whether the user chose the sizes; default ones give way where memory is short
  * @param iterations the timed calls of a size, or of a batch, if a flag gave them
  * @param warmups the untimed calls that follow the warm-up by time, if a flag gave them
  * @param window the messages that {@code bandwidth} has in flight
@@ -22,6 +23,7 @@ record Experiment(
     Type type,
     BufferKind buffers,
     SizeSeries sizes,
+    boolean sizesGiven,
     OptionalInt iterations,
     OptionalInt warmups,
     int window,
@@ -74,6 +76,7 @@ record Experiment(
         type,
         buffers,
         others,
+        sizesGiven,
         iterations,
         warmups,
         window,
@@ -82,11 +85,11 @@ record Experiment(
   }
 
   /** What was run, for a heading. */
-  String describe(boolean exactSums) {
+  String describe(boolean exactSums, Roster roster) {
     String sums = benchmark.reduces() ? exactSums ? ", exact sums" : ", fast sums" : "";
     String data =
         benchmark == Benchmark.BARRIER ? "" : ", " + Names.of(type) + ", " + buffers.description;
-    return ranks + (ranks == 1 ? " rank" : " ranks") + data + sums;
+    return roster.describe() + data + sums;
   }
 
   /** The arguments that carry this to a rank. */
@@ -98,6 +101,7 @@ record Experiment(
             type,
             buffers,
             sizes.encode(),
+            sizesGiven,
             encode(iterations),
             encode(warmups),
             window,
@@ -120,6 +124,7 @@ record Experiment(
         Type.valueOf(words.next()),
         BufferKind.valueOf(words.next()),
         SizeSeries.decode(words.next()),
+        Boolean.parseBoolean(words.next()),
         decodeCount(words.next()),
         decodeCount(words.next()),
         Integer.parseInt(words.next()),

@@ -23,13 +23,14 @@ public record Invocation(
   /**
    * The arguments of {@link BenchRank} for a job.
    *
-   * @throws IllegalArgumentException with the cause, if the job could not carry this out
+   * @throws IllegalArgumentException with the cause, if it is already clear that the job cannot run
    */
-  public List<String> rankArguments(int ranks) {
-    return resolve(ranks, Room.ofThisHost()).encode();
+  public List<String> rankArguments(Roster expected) {
+    return resolve(expected).encode();
   }
 
-  Experiment resolve(int ranks, Room room) {
+  Experiment resolve(Roster expected) {
+    int ranks = expected.members().size();
     Benchmark benchmark = Benchmark.named(name);
     Format layout = Format.named(format);
     checkFits(benchmark, layout, ranks);
@@ -48,6 +49,7 @@ public record Invocation(
             benchmark == Benchmark.BARRIER
                 ? new SizeSeries.Listed(List.of(0L))
                 : given.orElse(defaults),
+            given.isPresent(),
             flags.iterations(),
             flags.warmups(),
             flags.window(benchmark),
@@ -58,11 +60,7 @@ public record Invocation(
           "every size is less than one %s, which has %d bytes; give a larger size, or another --type"
               .formatted(Names.of(element), element.bytes()));
     }
-    if (given.isEmpty()) {
-      experiment = room.trim(experiment);
-    }
-    room.check(experiment);
-    return experiment;
+    return new Room(expected).fit(experiment);
   }
 
   private static void checkFits(Benchmark benchmark, Format format, int ranks) {

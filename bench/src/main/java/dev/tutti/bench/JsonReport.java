@@ -7,7 +7,8 @@ import java.io.PrintStream;
 import java.util.List;
 
 /** The table's figures as one JSON document, written only once it is whole. */
-record JsonReport(Experiment experiment, boolean exactSums, PrintStream out) implements Report {
+record JsonReport(Experiment experiment, boolean exactSums, Roster roster, PrintStream out)
+    implements Report {
   @Override
   public void begin() {}
 
@@ -21,6 +22,7 @@ record JsonReport(Experiment experiment, boolean exactSums, PrintStream out) imp
             .objectNode()
             .put("benchmark", experiment.benchmark().label())
             .put("ranks", experiment.ranks())
+            .put("hosts", roster.hosts())
             .put("type", Names.of(experiment.type()))
             .put("buffers", Names.of(experiment.buffers()))
             .put("sum", exactSums ? "exact" : "fast");

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /** The names that users type for the constants of an enum. */
-final class Names {
+public final class Names {
   private Names() {}
 
   static String of(Enum<?> constant) {
@@ -18,7 +18,8 @@ final class Names {
   }
 
   /** The choice of a name, in either case, with dashes or underscores. */
-  static <T> T choose(String what, String typed, List<T> choices, Function<T, String> naming) {
+  public static <T> T choose(
+      String what, String typed, List<T> choices, Function<T, String> naming) {
     for (T choice : choices) {
       if (canonical(naming.apply(choice)).equals(canonical(typed))) {
         return choice;

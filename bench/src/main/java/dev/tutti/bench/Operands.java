@@ -29,7 +29,7 @@ final class Operands {
   Operands(Experiment experiment, Load load, int rank, boolean inPlace) {
     this.rank = rank;
     this.layout = Layout.of(experiment.benchmark(), load, rank, experiment.ranks());
-    this.samples = new Samples(experiment.type(), experiment.ranks());
+    this.samples = Samples.of(experiment.type(), experiment.ranks());
     long inputs = layout.inputs();
     long outputs = layout.outputs();
     if (inPlace) {
@@ -60,8 +60,10 @@ final class Operands {
     for (Piece piece : layout.pieces()) {
       for (long i = 0; i < piece.count(); i++, index++) {
         long got = output.get(index);
-        long expected = samples.bits(sum(piece, i));
-        if (got != expected && (exactSums || !isPlausible(got, piece, i)) && wrong++ == 0) {
+        long expected = samples.sum(CHECKED_ROUND, piece, i);
+        boolean right =
+            got == expected || (!exactSums && samples.isPlausibleSum(got, CHECKED_ROUND, piece, i));
+        if (!right && wrong++ == 0) {
           first = new Verdict(1, index, got, expected);
         }
       }
@@ -71,7 +73,7 @@ final class Operands {
 
   private void fill(int round) {
     for (long i = 0, count = input.count(); i < count; i++) {
-      input.set(i, samples.bits(samples.units(round, rank, i)));
+      input.set(i, samples.element(round, rank, i));
     }
   }
 
@@ -84,28 +86,8 @@ final class Operands {
     long index = 0;
     for (Piece piece : layout.pieces()) {
       for (long i = 0; i < piece.count(); i++) {
-        output.set(index++, ~sum(piece, i));
+        output.set(index++, ~samples.sum(CHECKED_ROUND, piece, i));
       }
     }
-  }
-
-  private long sum(Piece piece, long i) {
-    long units = 0;
-    for (int from = piece.fromRank(); from < piece.toRank(); from++) {
-      units += samples.units(CHECKED_ROUND, from, piece.offset() + i);
-    }
-    return units;
-  }
-
-  private boolean isPlausible(long got, Piece piece, long i) {
-    int terms = piece.toRank() - piece.fromRank();
-    if (!samples.isFloating() || terms == 1) {
-      return false;
-    }
-    long magnitude = 0;
-    for (int from = piece.fromRank(); from < piece.toRank(); from++) {
-      magnitude += Math.abs(samples.units(CHECKED_ROUND, from, piece.offset() + i));
-    }
-    return samples.isPlausibleSum(got, sum(piece, i), magnitude, terms);
   }
 }

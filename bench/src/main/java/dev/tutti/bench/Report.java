@@ -5,17 +5,13 @@ import java.util.List;
 
 /** Prints the results of a sweep, row by row as they come. Only the root rank has one. */
 sealed interface Report permits TableReport, OsuReport, NcclReport, JsonReport {
-  /**
-   * The report in an experiment's format.
-   *
-   * @param pids the process of each rank
-   */
-  static Report of(Experiment experiment, boolean exactSums, List<Long> pids, PrintStream out) {
+  /** The report in an experiment's format. */
+  static Report of(Experiment experiment, boolean exactSums, Roster roster, PrintStream out) {
     return switch (experiment.format()) {
-      case TABLE -> new TableReport(experiment, exactSums, out);
-      case OSU -> new OsuReport(experiment, exactSums, out);
-      case NCCL -> new NcclReport(experiment, exactSums, pids, out);
-      case JSON -> new JsonReport(experiment, exactSums, out);
+      case TABLE -> new TableReport(experiment, exactSums, roster, out);
+      case OSU -> new OsuReport(experiment, exactSums, roster, out);
+      case NCCL -> new NcclReport(experiment, exactSums, roster, out);
+      case JSON -> new JsonReport(experiment, exactSums, roster, out);
     };
   }
 

@@ -40,7 +40,7 @@ final class Stopwatch {
     this.call = call;
     this.burst =
         inPlace && experiment.benchmark().reduces()
-            ? new Samples(experiment.type(), experiment.ranks()).sumsBeforeOverflow()
+            ? Samples.of(experiment.type(), experiment.ranks()).sumsBeforeOverflow()
             : 0;
     this.timesEachCall = experiment.format() == Format.OSU && !experiment.benchmark().isPair();
   }

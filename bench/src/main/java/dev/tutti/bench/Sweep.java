@@ -50,11 +50,10 @@ final class Sweep {
   }
 
   /** Runs until the sizes end or a result is wrong, and returns what was wrong. Collective. */
-  Optional<String> run(PrintStream out) {
-    List<Long> pids = Arrays.stream(tally.all(ProcessHandle.current().pid())).boxed().toList();
+  Optional<String> run(Roster roster, PrintStream out) {
     Optional<Report> report =
         world.rank() == Benchmark.ROOT
-            ? Optional.of(Report.of(experiment, settings.exactSums(), pids, out))
+            ? Optional.of(Report.of(experiment, settings.exactSums(), roster, out))
             : Optional.empty();
     report.ifPresent(Report::begin);
     warmUp();
@@ -121,7 +120,7 @@ final class Sweep {
     while (wrong[rank] == 0) {
       rank++;
     }
-    Samples samples = new Samples(experiment.type(), experiment.ranks());
+    Samples samples = Samples.of(experiment.type(), experiment.ranks());
     String fault =
         "%s of %d bytes%s gave a wrong result: element %d on rank %d is %s, but should be %s; wrong elements on all ranks: %d"
             .formatted(

@@ -5,11 +5,12 @@ import java.util.List;
 import java.util.Locale;
 
 /** A table for people, which says what its figures mean. */
-record TableReport(Experiment experiment, boolean exactSums, PrintStream out) implements Report {
+record TableReport(Experiment experiment, boolean exactSums, Roster roster, PrintStream out)
+    implements Report {
   @Override
   public void begin() {
     Benchmark benchmark = experiment.benchmark();
-    out.println(benchmark.label() + ": " + experiment.describe(exactSums));
+    out.println(benchmark.label() + ": " + experiment.describe(exactSums, roster));
     out.println();
     if (hasData()) {
       out.println("  size    " + sizeMeaning() + ", in bytes (K = 1024)");
@@ -19,6 +20,9 @@ record TableReport(Experiment experiment, boolean exactSums, PrintStream out) im
     if (hasData()) {
       String bytes = benchmark.hasBlocks() ? "size x ranks" : "size";
       out.println("  rate    " + bytes + " / time, in 10^9 bytes a second");
+    }
+    if (benchmark.reduces() && isFloating()) {
+      out.println("  data    normally distributed, and different on each rank");
     }
     out.println();
     line("size", "time (us)", "spread", "rate (GB/s)", benchmark.isPair() ? "" : "algorithm");
@@ -47,6 +51,10 @@ record TableReport(Experiment experiment, boolean exactSums, PrintStream out) im
     return experiment.benchmark() != Benchmark.BARRIER;
   }
 
+  private boolean isFloating() {
+    return Samples.of(experiment.type(), experiment.ranks()).isFloating();
+  }
+
   private String sizeMeaning() {
     Benchmark benchmark = experiment.benchmark();
     if (benchmark.isVForm()) {
@@ -66,7 +74,7 @@ record TableReport(Experiment experiment, boolean exactSums, PrintStream out) im
   private String checkMeaning() {
     if (!experiment.benchmark().reduces()) {
       return "every element arrived where it should";
-    } else if (!new Samples(experiment.type(), experiment.ranks()).isFloating()) {
+    } else if (!isFloating()) {
       return "every sum is right";
     }
     return exactSums

@@ -83,11 +83,28 @@ class InvocationTest {
     assertThat(experiment("allreduce -np 128").sizes().list()).endsWith(32L << 20);
   }
 
+  @Test
+  void eachHostHoldsOnlyTheBuffersOfItsOwnRanks() {
+    Experiment experiment = experiment("allreduce -np 4 --size 1G");
+    assertThat(new Room(Rosters.of(4, "a=8192 b=8192")).fit(experiment)).isEqualTo(experiment);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new Room(Rosters.of(4, "a=65536 b=8000")).fit(experiment))
+        .withMessageEndingWith(
+            "2 ranks take 4,096 MiB, and may have half of the 8,000 MiB of host b");
+  }
+
+  @Test
+  void defaultSizesStopWhereTheSmallestHostsMemoryEnds() {
+    Experiment fitted = new Room(Rosters.of(2, "a=65536 b=32")).fit(experiment("allreduce"));
+    assertThat(fitted.sizes().list()).endsWith(8L << 20);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
+          fft                                    | did you mean "ft"?
           alreduce                               | did you mean "allreduce"?
           allreduce --format ous                 | did you mean "osu"?
           allreduce --buffers array              | did you mean "arrays"?

@@ -36,7 +36,8 @@ class ReportTest {
     assertThat(json.toString())
         .isEqualTo(
             """
-            {"benchmark":"allreduce","ranks":2,"type":"double","buffers":"library","sum":"exact",\
+            {"benchmark":"allreduce","ranks":2,"hosts":1,\
+            "type":"double","buffers":"library","sum":"exact",\
             "rows":[{"bytes":1000,"algorithm":"ring","median_us":100.0,"spread":0.15,"gb_per_s":0.01,\
             "batches":5,"calls_per_batch":2,"wrong":0}]}\
             """);
@@ -112,14 +113,35 @@ class ReportTest {
     assertThat(NcclReport.general(0.00002)).isEqualTo("2e-05");
   }
 
+  @Test
+  void everyFormatSaysWhereTheRanksRan() throws IOException {
+    String hosts = "a=1024 b=1024";
+    assertThat(printOn(hosts, "allreduce -np 3", BATCHES))
+        .startsWith("allreduce: 3 ranks on 2 hosts, ");
+    assertThat(printOn(hosts, "allreduce -np 3 --format osu", RANKS))
+        .contains("3 ranks on 2 hosts, ");
+    assertThat(printOn(hosts, "allreduce -np 3 --format nccl", RANKS))
+        .containsPattern("Pid +42 on +a .*\n.*Pid +43 on +b .*\n.*Pid +44 on +a ");
+    assertThat(
+            new ObjectMapper()
+                .readTree(printOn(hosts, "allreduce --format json", BATCHES))
+                .get("hosts")
+                .asInt())
+        .isEqualTo(2);
+  }
+
   private static String print(String line, Timing... timings) {
+    return printOn("a=1024", line, timings);
+  }
+
+  private static String printOn(String hosts, String line, Timing... timings) {
     Experiment experiment = Runs.experiment(line);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     Report report =
         Report.of(
             experiment,
             true,
-            List.of(42L, 43L),
+            Rosters.of(experiment.ranks(), hosts),
             new PrintStream(bytes, true, StandardCharsets.UTF_8));
     List<Result> results =
         Arrays.stream(timings).map(timing -> new Result(timing, 0, Optional.empty())).toList();

@@ -16,7 +16,6 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Turns command lines into experiments, and runs those on threads with no time to warm up. */
 final class Runs {
-  private static final Room ROOM = new Room(16L << 30);
   private static final Pace HURRIED = new Pace(Duration.ZERO, Duration.ZERO, Duration.ZERO);
 
   record Outcome(String output, Optional<String> fault) {}
@@ -50,7 +49,7 @@ final class Runs {
             Optional.ofNullable(options.get("--size")),
             arguments.suiteFlags());
     int ranks = Integer.parseInt(options.getOrDefault("-np", "2"));
-    return invocation.resolve(ranks, ROOM);
+    return invocation.resolve(Rosters.of(ranks, "a=16384"));
   }
 
   static Outcome run(String line) {
@@ -75,7 +74,7 @@ final class Runs {
                     Runnable call = Calls.of(experiment, world, operands);
                     return () -> sabotage.run(call, world, operands);
                   });
-          fault.set(sweep.run(out));
+          fault.set(sweep.run(Rosters.of(experiment.ranks(), "a=16384"), out));
         });
     return new Outcome(bytes.toString(StandardCharsets.UTF_8), fault.get());
   }

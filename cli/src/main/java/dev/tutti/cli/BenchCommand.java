@@ -9,9 +9,7 @@ import dev.tutti.bench.Invocation;
 import dev.tutti.bench.SuiteFlag;
 import dev.tutti.cli.launch.BadInputException;
 import dev.tutti.cli.launch.LaunchOptions;
-import dev.tutti.cli.launch.Launcher;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +26,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 /** {@code tutti bench}: checks a request, and starts the ranks that carry it out. */
@@ -36,6 +35,7 @@ import picocli.CommandLine.Spec;
     description = "Time a kind of communication, and check its results.",
     sortOptions = false,
     customSynopsis = "tutti bench NAME [OPTIONS]",
+    subcommands = FtCommand.class,
     preprocessor = BenchCommand.TakeSuiteFlags.class,
     footer = {
       "",
@@ -46,16 +46,12 @@ import picocli.CommandLine.Spec;
       "nccl-tests; -np always gives the ranks. -x is OSU's if a number follows it."
     })
 final class BenchCommand implements Callable<Integer> {
-  private static final int DEFAULT_RANKS = 2;
-
-  /** The benchmark has checked that all ranks' arrays fit, but a root's may be most of them. */
-  private static final String UNSHARED_HEAP = "-XX:MaxRAMPercentage=100";
-
   @Parameters(
+      arity = "0..1",
       paramLabel = "NAME",
       completionCandidates = Names.class,
       description = "One of: ${COMPLETION-CANDIDATES}.")
-  private String name = "";
+  private @Nullable String name;
 
   @Option(
       names = "--size",
@@ -94,21 +90,13 @@ final class BenchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    List<String> java = new ArrayList<>(List.of(UNSHARED_HEAP, "-cp"));
-    java.add(System.getProperty("java.class.path"));
-    java.add(BenchRank.class.getName());
-    java.addAll(rankArguments());
-    return Launcher.runJava(options, java);
-  }
-
-  private List<String> rankArguments() {
+    if (name == null) {
+      throw new BadInputException("name a benchmark: " + String.join(", ", Benchmark.labels()));
+    }
     if (json && format != null && !format.equalsIgnoreCase("json")) {
       throw new BadInputException("--json and --format " + format + " ask for two formats");
     }
     String chosen = format != null ? format : json ? "json" : "table";
-    if (chosen.equalsIgnoreCase("json") && tagsOutput()) {
-      throw new BadInputException("--tag-output would spoil the JSON document; leave one out");
-    }
     Invocation invocation =
         new Invocation(
             name,
@@ -117,15 +105,9 @@ final class BenchCommand implements Callable<Integer> {
             Optional.ofNullable(type),
             Optional.ofNullable(sizes),
             suiteFlags);
-    try {
-      return invocation.rankArguments(options.ranksOr(DEFAULT_RANKS));
-    } catch (IllegalArgumentException e) {
-      throw new BadInputException(String.valueOf(e.getMessage()));
-    }
-  }
-
-  private boolean tagsOutput() {
-    return requireNonNull(command).commandLine().getParseResult().hasMatchedOption("--tag-output");
+    ParseResult parsed = requireNonNull(command).commandLine().getParseResult();
+    return new BenchJob(options, parsed, chosen.equalsIgnoreCase("json"))
+        .run(BenchRank.class, invocation::rankArguments);
   }
 
   /** Takes the suites' flags off the command line before picocli reads it. */
@@ -137,6 +119,9 @@ final class BenchCommand implements Callable<Integer> {
         CommandSpec command,
         @Nullable ArgSpec unused,
         Map<String, Object> info) {
+      if (bringsFtForward(words.reversed(), command)) {
+        return false;
+      }
       Arguments arguments;
       try {
         arguments =
@@ -147,6 +132,20 @@ final class BenchCommand implements Callable<Integer> {
       ((BenchCommand) command.userObject()).suiteFlags = arguments.suiteFlags();
       words.clear();
       words.addAll(arguments.others().reversed());
+      return false;
+    }
+
+    /** A name may stand anywhere, but picocli wants a subcommand before that command's options. */
+    private static boolean bringsFtForward(List<String> words, CommandSpec command) {
+      for (int i = 0;
+          i < words.size();
+          i += takesValue(command.optionsMap().get(words.get(i))) ? 2 : 1) {
+        if (words.get(i).equalsIgnoreCase(Benchmark.FT)) {
+          words.remove(i);
+          words.addFirst(Benchmark.FT);
+          return true;
+        }
+      }
       return false;
     }
 

@@ -1,0 +1,52 @@
+package dev.tutti.cli;
+
+import dev.tutti.bench.Roster;
+import dev.tutti.cli.launch.BadInputException;
+import dev.tutti.cli.launch.LaunchOptions;
+import dev.tutti.cli.launch.Launcher;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * The ranks of a benchmark. They get this command's own class path, with the libraries that users'
+ * programs never see.
+ *
+ * @param json whether standard output is to hold one JSON document
+ */
+record BenchJob(LaunchOptions options, ParseResult parsed, boolean json) {
+  private static final int DEFAULT_RANKS = 2;
+
+  /** The benchmark checks that all ranks' arrays fit, but a root's may be most of them. */
+  private static final String UNSHARED_HEAP = "-XX:MaxRAMPercentage=100";
+
+  /**
+   * Returns the job's exit status.
+   *
+   * @param arguments those of the main class; it throws {@link IllegalArgumentException} for what
+   *     can be refused before any rank starts
+   */
+  int run(Class<?> main, Function<Roster, List<String>> arguments)
+      throws IOException, InterruptedException {
+    if (json && parsed.hasMatchedOption("--tag-output")) {
+      throw new BadInputException("--tag-output would spoil the JSON document; leave one out");
+    }
+    List<String> java = new ArrayList<>(List.of(UNSHARED_HEAP, "-cp"));
+    java.add(System.getProperty("java.class.path"));
+    java.add(main.getName());
+    try {
+      java.addAll(arguments.apply(expectedRoster()));
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(String.valueOf(e.getMessage()));
+    }
+    return Launcher.runJava(options, java);
+  }
+
+  private Roster expectedRoster() {
+    int ranks = options.ranksOr(DEFAULT_RANKS);
+    boolean namesHosts = parsed.hasMatchedOption("--host") || parsed.hasMatchedOption("--hostfile");
+    return namesHosts ? Roster.expectedElsewhere(ranks) : Roster.expectedHere(ranks);
+  }
+}
