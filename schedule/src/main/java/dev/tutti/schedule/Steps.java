@@ -4,15 +4,41 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the steps that an algorithm takes. Steps on no elements are left out. */
 public final class Steps {
   private static final Region NOTHING = new Region(Region.OUTPUT, 0, 0);
 
-  private final List<List<Step>> rounds = new ArrayList<>();
-  private final List<Step> round = new ArrayList<>();
-  private final List<Long> temporaries = new ArrayList<>();
-  private final Set<Integer> partials = new HashSet<>();
+  private final List<List<Step>> rounds;
+  private final List<Step> round;
+  private final List<Long> temporaries;
+  private final Set<Integer> partials;
+
+  /** The rank that each peer stands for, or null if peers are ranks. */
+  private final @Nullable IntUnaryOperator rankOfPeer;
+
+  public Steps() {
+    rounds = new ArrayList<>();
+    round = new ArrayList<>();
+    temporaries = new ArrayList<>();
+    partials = new HashSet<>();
+    rankOfPeer = null;
+  }
+
+  private Steps(Steps whole, IntUnaryOperator rankOfPeer) {
+    rounds = whole.rounds;
+    round = whole.round;
+    temporaries = whole.temporaries;
+    partials = whole.partials;
+    this.rankOfPeer = rankOfPeer;
+  }
+
+  /** Adds to these same steps for a part of the ranks, which has its own numbers for them. */
+  public Steps among(IntUnaryOperator peerOfMember) {
+    return new Steps(this, member -> rank(peerOfMember.applyAsInt(member)));
+  }
 
   /** A new temporary buffer. */
   public Region temporary(long count) {
@@ -41,11 +67,11 @@ public final class Steps {
   }
 
   public void send(int peer, Region from) {
-    add(from, new Step.Send(peer, from));
+    add(from, new Step.Send(rank(peer), from));
   }
 
   public void receive(int peer, Region to) {
-    add(to, new Step.Receive(peer, to));
+    add(to, new Step.Receive(rank(peer), to));
   }
 
   /** Receives into a new temporary. If only this round's reduction reads it, it costs no copy. */
@@ -64,12 +90,12 @@ public final class Steps {
 
   /** Sends a message with no data. */
   public void signal(int peer) {
-    round.add(new Step.Send(peer, NOTHING));
+    round.add(new Step.Send(rank(peer), NOTHING));
   }
 
   /** Receives a peer's {@link #signal}. */
   public void awaitSignal(int peer) {
-    round.add(new Step.Receive(peer, NOTHING));
+    round.add(new Step.Receive(rank(peer), NOTHING));
   }
 
   public void copy(Region from, Region to) {
@@ -99,6 +125,10 @@ public final class Steps {
   public Schedule build() {
     nextRound();
     return new Schedule(List.copyOf(rounds), List.copyOf(temporaries), Set.copyOf(partials));
+  }
+
+  private int rank(int peer) {
+    return rankOfPeer == null ? peer : rankOfPeer.applyAsInt(peer);
   }
 
   private boolean isPartial(Region region) {

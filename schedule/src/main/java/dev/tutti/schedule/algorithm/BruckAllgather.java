@@ -21,16 +21,11 @@ final class BruckAllgather {
 
   static void allgather(Call call, Steps steps) {
     Region held = gather(call, steps, call.outputs());
-    // One copy serves as many blocks as follow each other in the output.
-    long copied = 0;
-    for (int i = 0; i < call.size(); ) {
-      Region run = call.output(call.neighbour(i++));
-      while (i < call.size() && call.output(call.neighbour(i)).offset() == run.end()) {
-        run = run.slice(0, run.count() + call.output(call.neighbour(i++)).count());
-      }
-      steps.copy(held.slice(copied, run.count()), run);
-      copied += run.count();
+    List<Region> blocks = new ArrayList<>();
+    for (int i = 0; i < call.size(); i++) {
+      blocks.add(call.output(call.neighbour(i)));
     }
+    Packing.unpack(steps, held, blocks);
   }
 
   static void allreduce(Call call, Steps steps) {
@@ -52,13 +47,24 @@ final class BruckAllgather {
     }
     Region held = steps.temporary(start[size]);
     steps.copy(call.input(), held.slice(0, start[1]));
+    spread(call, steps, call.input(), held, start);
+    return held;
+  }
+
+  /**
+   * Fills {@code held} but for its first block, which it must have by the end of the first round.
+   *
+   * @param own that block, where the first round can read it
+   * @param start where the block of each neighbour lies in {@code held}, and then its length
+   */
+  static void spread(Call call, Steps steps, Region own, Region held, long[] start) {
+    int size = call.size();
     for (int have = 1; have < size; have *= 2) {
       int more = Math.min(have, size - have);
-      steps.send(call.neighbour(-have), have == 1 ? call.input() : held.slice(0, start[more]));
+      steps.send(call.neighbour(-have), have == 1 ? own : held.slice(0, start[more]));
       steps.receive(
           call.neighbour(have), held.slice(start[have], start[have + more] - start[have]));
       steps.nextRound();
     }
-    return held;
   }
 }

@@ -31,6 +31,18 @@ public final class Catalog {
 
   /** The algorithms of one collective. */
   public static List<Algorithm> of(Collective collective) {
+    List<Algorithm> all = flat(collective);
+    all.addAll(new HierarchicalCatalog(collective).algorithms());
+    return List.copyOf(all);
+  }
+
+  /** The collective's algorithm of that name. */
+  public static Optional<Algorithm> find(Collective collective, String name) {
+    Optional<Algorithm> flat = named(flat(collective), name);
+    return flat.isPresent() ? flat : named(new HierarchicalCatalog(collective).algorithms(), name);
+  }
+
+  private static List<Algorithm> flat(Collective collective) {
     Catalog catalog = new Catalog(collective);
     switch (collective) {
       case BARRIER -> catalog.barrier();
@@ -57,12 +69,11 @@ public final class Catalog {
       case ALLGATHER, ALLGATHERV -> catalog.allgather();
       case ALLTOALL, ALLTOALLV -> catalog.alltoall();
     }
-    return List.copyOf(catalog.algorithms);
+    return catalog.algorithms;
   }
 
-  /** The collective's algorithm of that name. */
-  public static Optional<Algorithm> find(Collective collective, String name) {
-    for (Algorithm algorithm : of(collective)) {
+  private static Optional<Algorithm> named(List<Algorithm> algorithms, String name) {
+    for (Algorithm algorithm : algorithms) {
       if (algorithm.name().equals(name)) {
         return Optional.of(algorithm);
       }

@@ -18,7 +18,7 @@ record Hypercube(Call call, int corners) {
 
   /** Whether this rank only hands over its input. */
   boolean sitsOut() {
-    return isPaired() && call.rank() % 2 == 0;
+    return isPaired(call.rank()) && call.rank() % 2 == 0;
   }
 
   /** All that a rank does if it {@link #sitsOut}. */
@@ -30,7 +30,7 @@ record Hypercube(Call call, int corners) {
 
   /** Returns this corner's contribution: its input, or its pair's sum, left in the output. */
   Region enter(Steps steps) {
-    if (!isPaired()) {
+    if (!isPaired(call.rank())) {
       return call.input();
     }
     Partials.combine(call, steps, call.input(), call.rank() - 1, call.output());
@@ -42,19 +42,20 @@ record Hypercube(Call call, int corners) {
   void leave(Steps steps, Region result) {
     steps.copy(result, call.output());
     steps.nextRound();
-    if (isPaired()) {
+    if (isPaired(call.rank())) {
       steps.send(call.rank() - 1, call.output());
     }
   }
 
   /** The rank at the corner whose number differs from this one's in {@code bit}. */
   int partner(int bit) {
-    int corner = (isPaired() ? call.rank() / 2 : call.rank() - pairs()) ^ bit;
+    int corner = (isPaired(call.rank()) ? call.rank() / 2 : call.rank() - pairs()) ^ bit;
     return corner < pairs() ? 2 * corner + 1 : corner + pairs();
   }
 
-  private boolean isPaired() {
-    return call.rank() < 2 * pairs();
+  /** Whether a rank hands over its input, or takes another's. */
+  boolean isPaired(int rank) {
+    return rank < 2 * pairs();
   }
 
   private int pairs() {

@@ -2,6 +2,7 @@ package dev.tutti.schedule.choice;
 
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Collective;
+import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.Order;
 import dev.tutti.schedule.algorithm.Catalog;
 import java.util.Arrays;
@@ -82,7 +83,11 @@ public record Rules(Map<Collective, Algorithm> forced) {
             ? "cannot sum exactly on %d ranks, because it rounds partial sums. It needs --sum fast;"
                 + " these sum exactly: %s"
             : "does not combine the %d ranks in rank order, which an operation that does not"
-                + " commute needs. These keep the order: %s";
+                + " commute needs"
+                + (algorithm.guarantee() == Guarantee.ONCE_BY_HOST
+                    ? ", because it goes host by host and a host's ranks are not consecutive"
+                    : "")
+                + ". These keep the order: %s";
     return "%s=%s %s"
         .formatted(
             algorithm.collective().label(),

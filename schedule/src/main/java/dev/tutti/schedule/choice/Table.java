@@ -1,6 +1,7 @@
 package dev.tutti.schedule.choice;
 
 import dev.tutti.schedule.Algorithm;
+import dev.tutti.schedule.Collective;
 import dev.tutti.schedule.Order;
 import dev.tutti.schedule.algorithm.Catalog;
 import java.util.List;
@@ -14,13 +15,31 @@ import java.util.StringJoiner;
  * @param members how many of those the situation has
  */
 record Table(Situation situation, String regime, String unit, int members, List<Rule> rules) {
+  private static final String RANKS = "ranks";
+  private static final String SEVERAL_HOSTS = "several hosts";
+
   static Table of(Situation situation) {
-    return new Table(
-        situation,
-        "one host",
-        "ranks",
-        situation.ranks(),
-        SharedMemoryRules.of(situation.collective()));
+    Collective collective = situation.collective();
+    int ranks = situation.ranks();
+    int hosts = situation.layout().hosts();
+    if (hosts == 1 && situation.sharedMemory()) {
+      return new Table(situation, "one host", RANKS, ranks, SharedMemoryRules.of(collective));
+    }
+    // Bracketing shows in the bits of a product, which must not change with the route or placement.
+    if (situation.order() == Order.BY_RANK && ranks > 2) {
+      String regime = "in rank order, bracketed as on one host";
+      return new Table(situation, regime, RANKS, ranks, SharedMemoryRules.of(collective));
+    }
+    if (hosts == 1 || hosts == ranks) {
+      String regime = hosts == 1 ? "one host without shared memory" : "one rank a host";
+      List<Rule> rules = NetworkRules.amongRanks(collective, hosts > 1);
+      return new Table(situation, regime, RANKS, ranks, rules);
+    }
+    List<Rule> rules = NetworkRules.amongHosts(collective);
+    return rules.isEmpty()
+        ? new Table(
+            situation, SEVERAL_HOSTS, RANKS, ranks, NetworkRules.amongRanks(collective, false))
+        : new Table(situation, SEVERAL_HOSTS, "hosts", hosts, rules);
   }
 
   Algorithm choose() {

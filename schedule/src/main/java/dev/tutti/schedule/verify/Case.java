@@ -20,7 +20,10 @@ import java.util.stream.LongStream;
  */
 record Case(String description, List<Call> calls) {
   /** Up to here every root is tried, and blocks are as long as vectors are. */
-  private static final int EXHAUSTIVE_RANKS = 9;
+  static final int EXHAUSTIVE_RANKS = 9;
+
+  /** An algorithm may cut a host's share of a vector into a part for each seat, or this many. */
+  private static final int PARTS_A_HOST = 8;
 
   /** The lengths of uneven blocks, as a function of a block's number. */
   private enum Lengths {
@@ -46,52 +49,54 @@ record Case(String description, List<Call> calls) {
     PERMUTED
   }
 
-  /** The cases on which a collective's algorithms are proved for a number of ranks. */
-  static List<Case> all(Collective collective, int size) {
+  /** The cases on which a collective's algorithms are proved for a placement of ranks. */
+  static List<Case> all(Collective collective, Layout layout) {
+    int size = layout.size();
     List<Case> cases = new ArrayList<>();
     for (int root : roots(collective, size)) {
       switch (collective) {
-        case BARRIER -> cases.add(even(collective, size, root, 0));
+        case BARRIER -> cases.add(even(collective, layout, root, 0));
         case REDUCE_SCATTERV, GATHERV, SCATTERV, ALLGATHERV, ALLTOALLV -> {
-          cases.add(uneven(collective, size, root, Lengths.EMPTY, Spacing.PACKED));
-          cases.add(uneven(collective, size, root, Lengths.EQUAL, Spacing.PERMUTED));
-          cases.add(uneven(collective, size, root, Lengths.SPARSE, Spacing.GAPPED));
+          cases.add(uneven(collective, layout, root, Lengths.EMPTY, Spacing.PACKED));
+          cases.add(uneven(collective, layout, root, Lengths.EQUAL, Spacing.PERMUTED));
+          cases.add(uneven(collective, layout, root, Lengths.SPARSE, Spacing.GAPPED));
           for (Spacing spacing : Spacing.values()) {
-            cases.add(uneven(collective, size, root, Lengths.UNEVEN, spacing));
+            cases.add(uneven(collective, layout, root, Lengths.UNEVEN, spacing));
           }
         }
         default -> {
-          for (long count : counts(collective, size)) {
-            cases.add(even(collective, size, root, count));
+          for (long count : counts(collective, layout)) {
+            cases.add(even(collective, layout, root, count));
           }
         }
       }
     }
     if (collective == Collective.REDUCE_SCATTER) {
-      cases.add(strided(size, 2, 5));
+      cases.add(strided(layout, 2, 5));
     }
     return cases;
   }
 
-  static Case even(Collective collective, int size, int root, long count) {
+  static Case even(Collective collective, Layout layout, int root, long count) {
     Blocks blocks = Blocks.packed(count);
     return of(
         rootPrefix(collective, root) + "count " + count,
-        size,
-        rank -> new Call(collective, rank, Layout.oneHost(size), root, blocks, blocks));
+        layout.size(),
+        rank -> new Call(collective, rank, layout, root, blocks, blocks));
   }
 
   /** One slice of a longer reduce-scatter. */
-  private static Case strided(int size, long count, long stride) {
+  private static Case strided(Layout layout, long count, long stride) {
     Blocks slices = new Blocks.Even(count, stride);
     return of(
         "count " + count + " at stride " + stride,
-        size,
-        rank -> new Call(Collective.REDUCE_SCATTER, rank, Layout.oneHost(size), 0, slices, slices));
+        layout.size(),
+        rank -> new Call(Collective.REDUCE_SCATTER, rank, layout, 0, slices, slices));
   }
 
   private static Case uneven(
-      Collective collective, int size, int root, Lengths lengths, Spacing spacing) {
+      Collective collective, Layout layout, int root, Lengths lengths, Spacing spacing) {
+    int size = layout.size();
     Blocks all = lay(size, lengths::of, spacing);
     // Away from the root of a gather or a scatter, a rank knows only its own length.
     Blocks unknown = lay(size, Lengths.EMPTY::of, Spacing.PACKED);
@@ -100,15 +105,13 @@ record Case(String description, List<Call> calls) {
           Blocks own = Blocks.packed(lengths.of(rank));
           Blocks known = collective.rooted() && rank != root ? unknown : all;
           return switch (collective) {
-            case GATHERV, ALLGATHERV ->
-                new Call(collective, rank, Layout.oneHost(size), root, own, known);
-            case SCATTERV, REDUCE_SCATTERV ->
-                new Call(collective, rank, Layout.oneHost(size), root, known, own);
+            case GATHERV, ALLGATHERV -> new Call(collective, rank, layout, root, own, known);
+            case SCATTERV, REDUCE_SCATTERV -> new Call(collective, rank, layout, root, known, own);
             default -> {
               // Lopsided, so that what two ranks send each other differs in length.
               Blocks sent = lay(size, to -> lengths.of(2 * rank + to), spacing);
               Blocks received = lay(size, from -> lengths.of(2 * from + rank), spacing);
-              yield new Call(collective, rank, Layout.oneHost(size), root, sent, received);
+              yield new Call(collective, rank, layout, root, sent, received);
             }
           };
         };
@@ -144,12 +147,17 @@ record Case(String description, List<Call> calls) {
   }
 
   /** A vector may be cut into P parts: none, some or all of them empty, and equal or not. */
-  private static long[] counts(Collective collective, int size) {
+  private static long[] counts(Collective collective, Layout layout) {
+    int size = layout.size();
     boolean isVector =
         switch (collective) {
           case BROADCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> true;
           default -> false;
         };
+    if (layout.hosts() > 1) {
+      long noPartEmpty = (long) layout.hosts() * Math.max(layout.mostRanks(), PARTS_A_HOST) + 1;
+      return isVector ? new long[] {0, 1, size + 1, noPartEmpty} : new long[] {0, 1, 3};
+    }
     return isVector || size <= EXHAUSTIVE_RANKS
         ? LongStream.of(0, 1, size - 1, size, size + Math.max(1, size / 2)).distinct().toArray()
         : new long[] {0, 1, 3};

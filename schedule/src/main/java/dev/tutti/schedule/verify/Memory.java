@@ -91,10 +91,7 @@ final class Memory {
     transfer(this, from, to);
   }
 
-  void reduce(List<Region> operands, Region to) {
-    if (operands.size() < 2) {
-      throw fault("a reduction needs two operands, but has " + operands.size());
-    }
+  void reduce(List<Region> operands, Region to, boolean rounds) {
     operands.forEach(operand -> checkOperand("reduction", operand, to));
     checkWrite(to);
     int[] from = operands.stream().mapToInt(this::address).toArray();
@@ -114,7 +111,7 @@ final class Memory {
         operandTerms[k] = Terms.termOf(symbol);
       }
       if (!asBefore) {
-        term = terms.combine(operandTerms);
+        term = terms.combine(operandTerms, rounds);
         if (terms.get(term).repeated() >= 0) {
           throw fault(
               "a reduction counts rank %d's input twice".formatted(terms.get(term).repeated()));

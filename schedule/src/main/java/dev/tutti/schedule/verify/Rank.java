@@ -39,6 +39,7 @@ final class Rank {
 
   private final int number;
   private final List<Rank> all;
+  private final Schedule schedule;
   private final List<List<Step>> rounds;
   private final Memory memory;
 
@@ -60,6 +61,7 @@ final class Rank {
   Rank(int number, List<Rank> all, Schedule schedule, Memory memory) {
     this.number = number;
     this.all = all;
+    this.schedule = schedule;
     this.rounds = schedule.rounds();
     this.memory = memory;
     heard.set(number);
@@ -110,6 +112,7 @@ final class Rank {
   }
 
   private boolean start() {
+    new PartialRules(schedule, number, round).check();
     memory.beginRound(round);
     for (Step step : rounds.get(round)) {
       if (step instanceof Step.Send send) {
@@ -139,6 +142,13 @@ final class Rank {
               "expects %d elements from rank %d, which sends %d"
                   .formatted(to.count(), peer, from.count()));
         }
+        if (message.sender.schedule.isPartial(from) != schedule.isPartial(to)) {
+          String what =
+              schedule.isPartial(to)
+                  ? "expects a partial from rank %d, which sends plain elements"
+                  : "expects plain elements from rank %d, which sends a partial";
+          throw new Fault(number, round, what.formatted(peer));
+        }
         memory.receive(to, message.sender.memory, from);
         received.add(message);
       }
@@ -151,7 +161,7 @@ final class Rank {
       if (step instanceof Step.Copy(Region from, Region to)) {
         memory.copy(from, to);
       } else if (step instanceof Step.Reduce(List<Region> operands, Region to)) {
-        memory.reduce(operands, to);
+        memory.reduce(operands, to, !schedule.isPartial(to));
       }
     }
     heard = (BitSet) heard.clone();

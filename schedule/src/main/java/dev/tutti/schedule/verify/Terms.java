@@ -53,7 +53,7 @@ final class Terms {
   }
 
   /** The number of a new term that combines others in one step, from left to right. */
-  int combine(int[] operands) {
+  int combine(int[] operands, boolean rounds) {
     BitSet ranks = new BitSet(size);
     boolean byRank = true;
     int roundings = 0;
@@ -69,7 +69,7 @@ final class Terms {
       bracketing = bracketing < 0 ? term.bracketing() : bracket(bracketing, term.bracketing());
       ranks.or(term.ranks());
     }
-    terms.add(new Term(ranks, byRank, roundings + 1, bracketing, repeated));
+    terms.add(new Term(ranks, byRank, roundings + (rounds ? 1 : 0), bracketing, repeated));
     return terms.size() - 1;
   }
 

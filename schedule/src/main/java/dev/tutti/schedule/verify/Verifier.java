@@ -3,14 +3,16 @@ package dev.tutti.schedule.verify;
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.InPlace;
+import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 
 /**
- * Proves an algorithm by running all its ranks on symbols, over several roots, counts and layouts,
- * with separate buffers and in place. In every case:
+ * Proves an algorithm by running all its ranks on symbols, over several roots, counts and blocks,
+ * with separate buffers and in place, and on several placements of ranks if it looks at them. In
+ * every case:
  *
  * <ul>
  *   <li>each element of each output holds just the inputs that it should, once each, combined in
@@ -19,6 +21,7 @@ import java.util.OptionalLong;
  *   <li>no rank leaves a barrier before all have entered;
  *   <li>no step touches memory outside its rank's blocks, reads what was never written, writes an
  *       input, writes what a send may still read, or overlaps its own source in part;
+ *   <li>partials are used as {@link dev.tutti.schedule.Steps#partial} allows;
  *   <li>every message meets a receive of its length, with no deadlock even if none is buffered.
  * </ul>
  *
@@ -48,18 +51,46 @@ public final class Verifier {
           "the number of ranks to verify must be at least 1, but is " + maxRanks);
     }
     int cases = 0;
+    boolean looksAtHosts = false;
     for (int size = 1; size <= maxRanks; size++) {
-      for (Case next : Case.all(algorithm.collective(), size)) {
+      List<Case> oneHost = Case.all(algorithm.collective(), Layout.oneHost(size));
+      for (Case next : oneHost) {
         cases += verify(algorithm, next);
+      }
+      for (Layout layout : Placements.of(size)) {
+        looksAtHosts = looksAtHosts || changesWith(layout, algorithm, oneHost.getLast());
+        for (Case next :
+            looksAtHosts ? Case.all(algorithm.collective(), layout) : List.<Case>of()) {
+          cases += verify(algorithm, next);
+        }
       }
     }
     return cases;
   }
 
+  /** Whether any rank takes other steps on this layout than in a sound case on one host. */
+  private static boolean changesWith(Layout layout, Algorithm algorithm, Case oneHost) {
+    for (Call call : oneHost.calls()) {
+      Call placed =
+          new Call(
+              call.collective(), call.rank(), layout, call.root(), call.inputs(), call.outputs());
+      try {
+        if (!algorithm.schedule(placed).equals(algorithm.schedule(call))) {
+          return true;
+        }
+      } catch (RuntimeException _) {
+        // The cases of this layout throw again, and report it.
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Tries separate buffers, then shared ones if any rank can share, and returns how many ran. */
   private static int verify(Algorithm algorithm, Case subject) {
     List<Call> calls = subject.calls();
-    String placement = "";
+    Layout layout = calls.getFirst().layout();
+    String buffers = "";
     try {
       List<Schedule> apart = calls.stream().map(call -> build(algorithm, call)).toList();
       Trial.run(calls, algorithm.guarantee(), apart, _ -> OptionalLong.empty());
@@ -67,7 +98,7 @@ public final class Verifier {
       if (shifts.stream().allMatch(OptionalLong::isEmpty)) {
         return 1;
       }
-      placement = ", in place";
+      buffers = ", in place";
       List<Schedule> adapted = new ArrayList<>(apart);
       for (int rank = 0; rank < calls.size(); rank++) {
         if (shifts.get(rank).isPresent()) {
@@ -78,14 +109,15 @@ public final class Verifier {
       return 2;
     } catch (Fault fault) {
       throw new Flaw(
-          "%s=%s on %d %s, %s%s: %s"
+          "%s=%s on %d %s, %s%s%s: %s"
               .formatted(
                   algorithm.collective().label(),
                   algorithm.name(),
                   calls.size(),
                   calls.size() == 1 ? "rank" : "ranks",
+                  layout.hosts() == 1 ? "" : layout + ", ",
                   subject.description(),
-                  placement,
+                  buffers,
                   fault.getMessage()),
           fault);
     }

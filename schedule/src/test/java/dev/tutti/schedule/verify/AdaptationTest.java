@@ -8,12 +8,14 @@ import dev.tutti.schedule.Call;
 import dev.tutti.schedule.Collective;
 import dev.tutti.schedule.Guarantee;
 import dev.tutti.schedule.InPlace;
+import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.Pass;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
 import dev.tutti.schedule.Step;
 import dev.tutti.schedule.algorithm.Catalog;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Random;
@@ -43,7 +45,7 @@ class AdaptationTest {
   void movedBlocksSurviveAnyOverlapOnAnyRanks(Algorithm algorithm) {
     Random random = new Random(1);
     for (int size : SIZES) {
-      for (Case subject : Case.all(algorithm.collective(), size)) {
+      for (Case subject : cases(algorithm, size)) {
         for (int shift = -3 * size; shift <= 3 * size; shift++) {
           List<OptionalLong> shifts = new ArrayList<>();
           List<Schedule> schedules = new ArrayList<>();
@@ -70,7 +72,7 @@ class AdaptationTest {
   @Test
   void withoutAdaptationAnOverlapIsAFault() {
     for (Collective collective : List.of(Collective.ALLTOALL, Collective.ALLREDUCE)) {
-      List<Call> calls = Case.even(collective, 3, 0, 4).calls();
+      List<Call> calls = Case.even(collective, Layout.oneHost(3), 0, 4).calls();
       String name = collective.reduces() ? "one-shot" : "pairwise";
       Algorithm algorithm = Catalog.find(collective, name).orElseThrow();
       List<Schedule> apart = calls.stream().map(algorithm::schedule).toList();
@@ -83,7 +85,7 @@ class AdaptationTest {
   @MethodSource("reducing")
   void passesAddUpToTheWholeReduction(Algorithm algorithm) {
     for (int size : SIZES) {
-      for (Case subject : Case.all(algorithm.collective(), size)) {
+      for (Case subject : cases(algorithm, size)) {
         for (long slice : new long[] {1, 2, 3, 100}) {
           for (boolean inPlace : new boolean[] {false, true}) {
             Function<Call, OptionalLong> shiftOf =
@@ -104,10 +106,15 @@ class AdaptationTest {
     }
   }
 
+  private static List<Case> cases(Algorithm algorithm, int size) {
+    return Case.all(algorithm.collective(), CatalogProofTest.layoutFor(algorithm, size));
+  }
+
   /** Every repeat of every pass, each one slice further on, as one schedule. */
   private static Schedule unroll(Algorithm algorithm, Call call, long slice, OptionalLong shift) {
     List<List<Step>> rounds = new ArrayList<>();
     List<Long> temporaries = new ArrayList<>();
+    Set<Integer> partials = new HashSet<>();
     long done = 0;
     for (Pass pass : Pass.cut(call, slice)) {
       Schedule apart = algorithm.schedule(pass.call());
@@ -123,11 +130,12 @@ class AdaptationTest {
         for (List<Step> round : schedule.rounds()) {
           rounds.add(round.stream().map(step -> moved(step, move)).toList());
         }
+        schedule.partials().forEach(buffer -> partials.add(buffer + earlier));
         temporaries.addAll(schedule.temporaries());
         done += slice;
       }
     }
-    return new Schedule(rounds, temporaries, Set.of());
+    return new Schedule(rounds, temporaries, partials);
   }
 
   private static Step moved(Step step, UnaryOperator<Region> move) {

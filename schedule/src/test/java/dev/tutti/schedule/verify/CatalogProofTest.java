@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Collective;
 import dev.tutti.schedule.Guarantee;
+import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.Schedule;
 import dev.tutti.schedule.Step;
 import dev.tutti.schedule.algorithm.Catalog;
@@ -34,6 +35,13 @@ class CatalogProofTest {
         .filter(a -> a.getPayload().guarantee() != Guarantee.ONCE_BY_RANK);
   }
 
+  /** One host; or for a hierarchical algorithm, uneven hosts whose ranks are not consecutive. */
+  static Layout layoutFor(Algorithm algorithm, int size) {
+    return algorithm.name().startsWith("hierarchical")
+        ? Layout.of(Arrays.copyOf(new int[] {0, 1, 0, 2, 1, 0, 3, 0}, size))
+        : Layout.oneHost(size);
+  }
+
   @ParameterizedTest
   @MethodSource("algorithms")
   void everyAlgorithmIsProved(Algorithm algorithm) {
@@ -57,7 +65,7 @@ class CatalogProofTest {
   @MethodSource("algorithms")
   void losingAnyMessageOrReductionIsNoticed(Algorithm algorithm) {
     for (int victim = 0; victim < 6; victim++) {
-      Case subject = Case.all(algorithm.collective(), 6).getLast();
+      Case subject = Case.all(algorithm.collective(), layoutFor(algorithm, 6)).getLast();
       List<Schedule> sound = subject.calls().stream().map(algorithm::schedule).toList();
       Schedule schedule = sound.get(victim);
       for (int round = 0; round < schedule.rounds().size(); round++) {
