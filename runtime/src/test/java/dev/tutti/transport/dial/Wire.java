@@ -116,6 +116,13 @@ final class Wire implements AfterEachCallback {
     return server;
   }
 
+  /** A port that is ours, and on which nothing listens. */
+  int closedPort() throws IOException {
+    Socket socket = closing(new Socket());
+    socket.bind(new InetSocketAddress(0));
+    return socket.getLocalPort();
+  }
+
   Socket accept(ServerSocket server) throws IOException {
     Socket socket = closing(server.accept());
     socket.setSoTimeout(DEADLINE_MILLIS);
@@ -190,6 +197,14 @@ final class Wire implements AfterEachCallback {
     } catch (SocketException reset) {
       return new byte[0];
     }
+  }
+
+  /** Plays the acceptor, up to the point where the lower rank decides. */
+  static void answer(Socket socket, Credentials credentials) throws IOException {
+    byte[] hello = message(socket);
+    assertThat(credentials.admitsHello(hello)).isTrue();
+    byte[] answer = credentials.answer(hello);
+    assertThat(credentials.isProof(answer, exchange(socket, answer))).isTrue();
   }
 
   static void send(Connected connection, String text) throws IOException {
