@@ -69,7 +69,11 @@ final class AlgorithmsCommand implements Callable<Integer> {
     int nameWidth = rows.stream().mapToInt(row -> row.algorithm().name().length()).max().orElse(1);
     String format = "%-15s  %-" + nameWidth + "s  %-5s  %s%n";
     out.printf(
-        format, "COLLECTIVE", "ALGORITHM", "SUMS", verify ? "PROOF" : "FOR P RANKS, n ELEMENTS");
+        format,
+        "COLLECTIVE",
+        "ALGORITHM",
+        "SUMS",
+        verify ? "PROOF" : "FOR P RANKS, H HOSTS, n ELEMENTS");
     for (Row row : rows) {
       Algorithm algorithm = row.algorithm();
       String sums = !row.reduces() ? "-" : row.sumsExactly() ? "exact" : "fast";

@@ -42,7 +42,9 @@ final class NetworkRules {
   /** The same for a block that is packed and forwarded up to log P times. */
   private static final long REPACK_BYTES = 1 << 10;
 
-  /** Up to here, sends fit in socket buffers. Above, many senders to one link only lose packets. */
+  /**
+   * Above this, a block takes 3 rounds' time, so a round for each is cheap, and bounds buffering.
+   */
   private static final long ALL_PEERS_AT_ONCE_BYTES = 64 << 10;
 
   /** Up to here, a vector has too few slices to keep a chain of ranks busy. */
