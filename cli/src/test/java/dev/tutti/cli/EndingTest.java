@@ -125,7 +125,7 @@ class EndingTest {
 
   @Test
   void aVariableThatOutlivedItsLauncherIsAnError() throws Exception {
-    cli.variable("TUTTI_LAUNCHER", "0:2:" + folder.resolve("gone"));
+    cli.variable("TUTTI_LAUNCHER", "0:2:false:false:" + folder.resolve("gone"));
     String main = Scenario.class.getName();
     assertThat(cli.runCommand(Cli.JAVA, "-cp", Cli.CLASS_PATH, main, "TRY_TO_JOIN").out())
         .startsWith("JOB_FAILED: rank 0 cannot join");

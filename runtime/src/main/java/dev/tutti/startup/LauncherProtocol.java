@@ -20,34 +20,41 @@ import java.util.List;
  * All that {@code tutti run} and its ranks say to each other.
  *
  * <p>A rank finds its {@link Seat} in a variable. For each request it opens a connection to the
- * launcher's Unix-domain socket, which the launcher closes once it has dealt with the request.
+ * Unix-domain socket of the launcher, or of its agent on that host, which closes the connection
+ * once it has dealt with the request.
  *
  * <pre>
- * variable  RANK:SIZE:SOCKET-PATH
- * request   'J' rank:int pid:long card:text     reply  'C' count:int card:text...
+ * variable  RANK:SIZE:SPANS-HOSTS:WANTS-ACCOUNT:SOCKET-PATH
+ * request   'J' rank:int pid:long card:text     reply  'C' secret:32 bytes count:int card:text...
  *                                                  or  'R' why:text
  *           'A' status:int cause:text           no reply
+ *           'T' rank:int account:text           no reply
  * text      length:int, then as many bytes of UTF-8
  * </pre>
  */
 public final class LauncherProtocol {
   private static final byte JOIN = 'J';
   private static final byte ABORT = 'A';
+  private static final byte ACCOUNT = 'T';
   private static final byte CARDS = 'C';
   private static final byte REFUSAL = 'R';
 
   /** A rank's place in its job, and where its launcher listens. */
-  public record Seat(int rank, int size, Path socket) {
+  public record Seat(int rank, int size, boolean spansHosts, boolean wantsAccount, Path socket) {
     /** The value of {@link Settings#LAUNCHER_VARIABLE}. */
     public String encode() {
-      return rank + ":" + size + ":" + socket;
+      return rank + ":" + size + ":" + spansHosts + ":" + wantsAccount + ":" + socket;
     }
 
     static Seat parse(String text) {
-      String[] fields = text.split(":", 3);
+      String[] fields = text.split(":", 5);
       try {
         return new Seat(
-            Integer.parseInt(fields[0]), Integer.parseInt(fields[1]), Path.of(fields[2]));
+            Integer.parseInt(fields[0]),
+            Integer.parseInt(fields[1]),
+            Boolean.parseBoolean(fields[2]),
+            Boolean.parseBoolean(fields[3]),
+            Path.of(fields[4]));
       } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
         throw new TuttiException(
             Reason.SETTING,
@@ -65,6 +72,20 @@ public final class LauncherProtocol {
   /** Asks for the job to end with an exit status. */
   public record Abort(int status, String cause) implements Request {}
 
+  /** Hands in a rank's part of the report. */
+  public record Account(int rank, String text) implements Request {}
+
+  /**
+   * The answer to a join.
+   *
+   * @param secret random, and known only to the job's ranks
+   * @param cards everyone's, by rank
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is handed on, and never compared.
+  public record Roster(byte[] secret, List<String> cards) {
+    public static final int SECRET_BYTES = 32;
+  }
+
   private final DataInputStream in;
   private final DataOutputStream out;
 
@@ -75,7 +96,7 @@ public final class LauncherProtocol {
   }
 
   /** Returns once all ranks have asked, and throws {@link TuttiException} if it is refused. */
-  List<String> ask(Join join) throws IOException {
+  Roster ask(Join join) throws IOException {
     out.writeByte(JOIN);
     out.writeInt(join.rank());
     out.writeLong(join.pid());
@@ -84,18 +105,29 @@ public final class LauncherProtocol {
     if (in.readByte() == REFUSAL) {
       throw new TuttiException(Reason.STATE, readText());
     }
+    byte[] secret = new byte[Roster.SECRET_BYTES];
+    in.readFully(secret);
     List<String> cards = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       cards.add(readText());
     }
-    return cards;
+    return new Roster(secret, cards);
   }
 
   /** Returns once the launcher knows, so that it hears of the abort before it sees the exit. */
   void ask(Abort abort) throws IOException {
-    out.writeByte(ABORT);
-    out.writeInt(abort.status());
-    writeText(abort.cause());
+    tell(ABORT, abort.status(), abort.cause());
+  }
+
+  /** Returns once the launcher has the account. */
+  void ask(Account account) throws IOException {
+    tell(ACCOUNT, account.rank(), account.text());
+  }
+
+  private void tell(byte kind, int number, String text) throws IOException {
+    out.writeByte(kind);
+    out.writeInt(number);
+    writeText(text);
     out.flush();
     in.readAllBytes();
   }
@@ -105,15 +137,17 @@ public final class LauncherProtocol {
     return switch (kind) {
       case JOIN -> new Join(in.readInt(), in.readLong(), readText());
       case ABORT -> new Abort(in.readInt(), readText());
+      case ACCOUNT -> new Account(in.readInt(), readText());
       default -> throw new IOException("unknown request " + kind);
     };
   }
 
-  /** Answers a join with every rank's card. */
-  public void admit(List<String> cards) throws IOException {
+  /** Answers a join. */
+  public void admit(Roster roster) throws IOException {
     out.writeByte(CARDS);
-    out.writeInt(cards.size());
-    for (String card : cards) {
+    out.write(roster.secret());
+    out.writeInt(roster.cards().size());
+    for (String card : roster.cards()) {
       writeText(card);
     }
     out.flush();

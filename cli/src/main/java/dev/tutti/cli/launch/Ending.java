@@ -1,6 +1,7 @@
 package dev.tutti.cli.launch;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 
 /**
@@ -43,7 +44,28 @@ record Ending(int status, String cause) {
     return new Ending(SIGNALLED + SIGPIPE, "cannot write the job's output: " + e.getMessage());
   }
 
-  static Ending launcherFailed(IOException e) {
+  static Ending launcherFailed(Exception e) {
     return new Ending(1, "the launcher failed: " + e.getMessage());
+  }
+
+  /** A host cannot run what it was given, and no rank has started. */
+  static Ending refused(BadInputException e) {
+    return new Ending(2, String.valueOf(e.getMessage()));
+  }
+
+  static Ending noAgent(String how, String lastWords) {
+    return new Ending(1, "cannot start ranks on this host: " + how + lastWords);
+  }
+
+  static Ending agentLost(String how, String lastWords) {
+    return new Ending(1, "lost the agent on this host: " + how + lastWords);
+  }
+
+  static Ending agentGarbled(Exception e, String lastWords) {
+    return new Ending(1, "cannot understand the agent on this host: " + e.getMessage() + lastWords);
+  }
+
+  static Ending silent(Duration wait, String lastWords) {
+    return new Ending(1, "no answer from this host in " + wait.toSeconds() + " s" + lastWords);
   }
 }

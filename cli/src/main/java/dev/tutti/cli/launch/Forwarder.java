@@ -7,8 +7,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
-/** Copies one output stream of a rank to an outlet, in whole lines, on a thread of its own. */
+/** Copies one output stream of a rank in whole lines, on a thread of its own. */
 final class Forwarder {
   /** What a pipe holds. */
   private static final int READ_BYTES = 64 << 10;
@@ -19,8 +20,8 @@ final class Forwarder {
   /** The output of an ended rank is already in its pipe, so a read this slow will bring no more. */
   private static final Duration SILENCE = Duration.ofMillis(500);
 
-  private final InputStream in;
-  private final Outlet outlet;
+  private final WatchedInput in;
+  private final Consumer<byte[]> outlet;
   private final byte[] tag;
   private final Thread thread;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
@@ -31,17 +32,14 @@ final class Forwarder {
 
   private boolean inLongLine;
 
-  /** How often it has started or ended a read: odd while it reads. Only its thread writes this. */
-  private volatile long phase;
-
   /**
    * Starts to copy.
    *
    * @param tag what goes before each line
    * @param unwanted a line, with its newline, whose first occurrence is dropped; or nothing
    */
-  Forwarder(InputStream in, Outlet outlet, String tag, String unwanted) {
-    this.in = in;
+  Forwarder(InputStream in, Consumer<byte[]> outlet, String tag, String unwanted) {
+    this.in = new WatchedInput(in);
     this.outlet = outlet;
     this.tag = tag.getBytes(UTF_8);
     this.unwanted = unwanted.getBytes(UTF_8);
@@ -53,29 +51,17 @@ final class Forwarder {
    * not wait for a child of the rank that keeps the pipe open.
    */
   void drain() throws InterruptedException {
-    long before = phase;
-    while (!thread.join(SILENCE)) {
-      long now = phase;
-      if (now == before && now % 2 == 1) {
-        finish();
-        return;
-      }
-      before = now;
+    if (!in.awaitReader(thread, SILENCE)) {
+      finish();
     }
   }
 
   private void copy() {
     byte[] chunk = new byte[READ_BYTES];
-    for (long reads = 0; ; reads++) {
-      phase = 2 * reads + 1;
-      int length = read(chunk);
-      phase = 2 * reads + 2;
-      if (length < 0) {
-        finish();
-        return;
-      }
+    for (int length = read(chunk); length >= 0; length = read(chunk)) {
       forward(chunk, length);
     }
+    finish();
   }
 
   private int read(byte[] chunk) {
@@ -125,7 +111,9 @@ final class Forwarder {
   }
 
   private void flush() {
-    outlet.write(this, ready.toByteArray());
-    ready.reset();
+    if (ready.size() > 0) {
+      outlet.accept(ready.toByteArray());
+      ready.reset();
+    }
   }
 }

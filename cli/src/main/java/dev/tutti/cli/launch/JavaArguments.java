@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -84,7 +85,7 @@ final class JavaArguments {
 
   private Program program(String main) throws IOException {
     List<Path> entries = ClassPath.parse(classPath == null ? "" : classPath);
-    return new Program(flags, entries, main, List.copyOf(words));
+    return new Program(flags, Optional.empty(), entries, main, List.copyOf(words));
   }
 
   /** {@code java -jar} ignores {@code -cp}, so the jar goes on the class path instead. */
@@ -102,7 +103,8 @@ final class JavaArguments {
     }
     grant("--add-exports", attributes.getValue("Add-Exports"));
     grant("--add-opens", attributes.getValue("Add-Opens"));
-    return new Program(flags, List.of(file), main.strip(), List.copyOf(words));
+    List<Path> entries = List.of(file.toAbsolutePath());
+    return new Program(flags, Optional.empty(), entries, main.strip(), List.copyOf(words));
   }
 
   /** The JVM reads these attributes only under {@code -jar}. */

@@ -20,7 +20,7 @@ public final class RankFlags {
   private static final double INITIAL_HEAP_FRACTION = 1.0 / 16;
 
   /** Names a class-data archive of the library's classes. The {@code tutti} script sets it. */
-  private static final String ARCHIVE_PROPERTY = "tutti.rank.archive";
+  static final String ARCHIVE_PROPERTY = "tutti.rank.archive";
 
   private RankFlags() {}
 

@@ -1,52 +1,59 @@
 package dev.tutti.cli.launch;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tutti.settings.Settings;
 import dev.tutti.startup.LauncherProtocol.Seat;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** One rank's JVM, and the forwarders of its output. */
 record RankProcess(Process process, Forwarder out, Forwarder err) {
   /**
    * Starts a rank. The kernel kills it when the calling thread ends, however that comes about, so
    * that thread must outlive the job.
+   *
+   * @param cpus a list such as {@code 0,4}
+   * @param input what rank 0 reads
    */
-  static RankProcess start(Seat seat, JobLayout layout, Program program, Outlet out, Outlet err)
+  static RankProcess start(
+      Seat seat,
+      Assignment assignment,
+      String cpus,
+      Path folder,
+      Redirect input,
+      Consumer<News> job)
       throws IOException {
     // Each tool replaces itself with the next, so the process id stays the JVM's. Binding comes
     // before the JVM, which sizes its collector and its thread pools by the CPUs that it sees.
-    List<Integer> cpus = layout.cpus().get(seat.rank());
-    List<String> command = new ArrayList<>(List.of(onPath("setpriv"), "--pdeathsig", "KILL"));
-    command.addAll(
-        List.of(onPath("taskset"), "-c", cpus.stream().map(String::valueOf).collect(joining(","))));
-    command.addAll(program.command(seat.size()));
+    List<String> command = new ArrayList<>();
+    command.addAll(List.of(UtilLinux.find("setpriv"), "--pdeathsig", "KILL"));
+    command.addAll(List.of(UtilLinux.find("taskset"), "-c", cpus));
+    command.addAll(assignment.program().command(assignment.ranks().size()));
     ProcessBuilder builder = new ProcessBuilder(command);
-    builder.environment().putAll(layout.variables());
-    builder.environment().put(Settings.LAUNCHER_VARIABLE, seat.encode());
-    builder.redirectInput(
-        seat.rank() == 0 ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
-    Process process = builder.start();
-    String tag = layout.tagOutput() ? "[" + seat.rank() + "] " : "";
+    Map<String, String> variables = builder.environment();
+    if (!folder.equals(Path.of("").toAbsolutePath())) {
+      builder.directory(folder.toFile());
+      variables.put("PWD", folder.toString());
+    }
+    // Settings from a host's own login files would make its ranks disagree with the others.
+    variables.keySet().removeIf(Exports::isSetting);
+    variables.putAll(assignment.setup().variables());
+    variables.put(Settings.LAUNCHER_VARIABLE, seat.encode());
+    int rank = seat.rank();
+    Process process =
+        builder.redirectInput(rank == 0 ? input : Redirect.from(new File("/dev/null"))).start();
+    String tag = assignment.setup().tagsOutput() ? "[" + rank + "] " : "";
+    Consumer<byte[]> out = lines -> job.accept(new News.Output(rank, false, lines));
+    Consumer<byte[]> err = lines -> job.accept(new News.Output(rank, true, lines));
     return new RankProcess(
         process,
         new Forwarder(process.getInputStream(), out, tag, ""),
         new Forwarder(process.getErrorStream(), err, tag, RankFlags.INCUBATOR_WARNING + "\n"));
-  }
-
-  /** Looks on the launcher's own path, since {@code -x} may give the ranks another. */
-  private static String onPath(String tool) throws IOException {
-    for (String folder : System.getenv().getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
-      File file = new File(folder, tool);
-      if (!folder.isEmpty() && file.canExecute()) {
-        return file.getPath();
-      }
-    }
-    throw new IOException("cannot find " + tool + " on the PATH: install util-linux");
   }
 
   /** Waits for the last output of a rank that has ended. */

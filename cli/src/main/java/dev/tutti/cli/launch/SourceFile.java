@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -42,9 +43,12 @@ final class SourceFile extends SimpleJavaFileObject {
       options.addAll(List.of("--enable-preview", "--source", "" + Runtime.version().feature()));
     }
     String main = source.compile(options);
-    List<Path> classPath = new ArrayList<>(program.classPath());
-    classPath.addFirst(classFolder);
-    return new Program(program.jvmFlags(), classPath, main, program.arguments());
+    return new Program(
+        program.jvmFlags(),
+        Optional.of(classFolder),
+        program.classPath(),
+        main,
+        program.arguments());
   }
 
   private String compile(List<String> options) throws IOException {

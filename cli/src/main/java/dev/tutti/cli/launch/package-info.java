@@ -1,6 +1,10 @@
 /**
- * The launcher: it turns a command line into ranks on this host, introduces them to each other,
- * forwards their output and ends them together. It knows nothing of the commands that call it.
+ * The launcher: it turns a command line into ranks, introduces them to each other, forwards their
+ * output and ends them together. It knows nothing of the commands that call it.
+ *
+ * <p>A {@code RunningJob} gives each host's {@code Site} its orders, and hears its {@code News}. A
+ * {@code LocalSite} runs ranks on this machine. A {@code RemoteSite} stands for a {@code LocalSite}
+ * that an {@code Agent} runs on another.
  */
 @NullMarked
 package dev.tutti.cli.launch;

@@ -22,8 +22,8 @@ class ForwarderTest {
 
   private static String forward(String text) throws InterruptedException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Outlet outlet = new Outlet(out, _ -> {});
-    new Forwarder(new ByteArrayInputStream(text.getBytes(UTF_8)), outlet, "> ", "noise\n").drain();
+    new Forwarder(new ByteArrayInputStream(text.getBytes(UTF_8)), out::writeBytes, "> ", "noise\n")
+        .drain();
     return out.toString(UTF_8);
   }
 }

@@ -1,0 +1,186 @@
+package dev.tutti.cli.launch;
+
+import dev.tutti.cli.hosts.HostName;
+import dev.tutti.startup.LauncherProtocol.Roster;
+import java.io.EOFException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+
+/** The ranks of another host, as the launcher sees them through that host's {@link Agent}. */
+final class RemoteSite implements Site {
+  /** An agent that was told to stop needs the ranks' grace, and half a second for their output. */
+  private static final Duration SILENCE = Duration.ofSeconds(10);
+
+  /** A process that has closed its output exits within this time, or is not going to. */
+  private static final Duration EXIT = Duration.ofSeconds(2);
+
+  private interface Sending {
+    void run() throws IOException;
+  }
+
+  private final String command;
+  private final Consumer<News> job;
+  private final Process process;
+  private final WatchedInput fromAgent;
+  private final AgentProtocol agent;
+  private final LastWords lastWords = new LastWords();
+  private final Thread errorReader;
+  private final Thread listener;
+
+  /** Writes in order, so that a host that does not read holds up nobody else. */
+  private final ExecutorService sender = thread("tutti-orders");
+
+  private final ExecutorService inputReader = thread("tutti-input");
+  private final StandardInput input = new StandardInput();
+  private volatile boolean greeted;
+  private volatile boolean started;
+  private volatile boolean stopped;
+
+  /** Starts to log in. The calling thread must outlive the job. */
+  RemoteSite(LaunchAgent launchAgent, HostName host, Consumer<News> job) throws IOException {
+    byte[] script = AgentScript.bytes();
+    this.command = launchAgent.text();
+    this.job = job;
+    this.process = launchAgent.openShell(host);
+    this.fromAgent = new WatchedInput(process.getInputStream());
+    this.agent = new AgentProtocol(fromAgent, process.getOutputStream());
+    // Nothing more is sent before the agent has answered, so the shell cannot read too far.
+    send(
+        () -> {
+          process.getOutputStream().write(script);
+          process.getOutputStream().flush();
+        });
+    this.errorReader = Thread.ofPlatform().daemon().name("tutti-errors").start(this::readErrors);
+    this.listener = Thread.ofPlatform().daemon().name("tutti-news").start(this::listen);
+  }
+
+  @Override
+  public void assign(Assignment assignment) throws IOException {
+    Order order = Shipment.pack(assignment);
+    send(() -> agent.send(order));
+  }
+
+  @Override
+  public void start() {
+    started = true;
+    send(() -> agent.send(new Order.Start()));
+  }
+
+  @Override
+  public void admit(Roster roster) {
+    send(() -> agent.send(new Order.Admit(roster)));
+  }
+
+  @Override
+  public synchronized void stop() {
+    send(() -> process.getOutputStream().close());
+    stopped = true;
+    sender.shutdown();
+    List<Runnable> _ = inputReader.shutdownNow();
+  }
+
+  /** It waits for as long as output is on its way, however slowly that is read. */
+  @Override
+  public void awaitEnd() throws InterruptedException {
+    if (greeted && !fromAgent.awaitReader(listener, SILENCE)) {
+      fail(Ending.silent(SILENCE, lastWords()));
+    }
+    kill();
+  }
+
+  @Override
+  public String lastWords() {
+    return lastWords.quoted();
+  }
+
+  private void listen() {
+    try {
+      try {
+        agent.awaitGreeting(lastWords);
+        greeted = true;
+        while (true) {
+          job.accept(agent.receiveNews(this::sendInput));
+        }
+      } catch (EOFException e) {
+        explainEnd();
+      } catch (IOException | RuntimeException e) {
+        fail(Ending.agentGarbled(e, lastWords()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void explainEnd() throws InterruptedException {
+    boolean expected = stopped;
+    boolean exited = process.waitFor(EXIT);
+    // Once ranks have run, an agent that ends badly may have taken some of their output with it.
+    if (expected && !(started && exited && process.exitValue() != 0)) {
+      return;
+    }
+    boolean _ = errorReader.join(EXIT);
+    String how =
+        "\"%s\" %s"
+            .formatted(
+                command,
+                exited ? "exited with status " + process.exitValue() : "closed its output");
+    fail(greeted ? Ending.agentLost(how, lastWords()) : Ending.noAgent(how, lastWords()));
+  }
+
+  private void fail(Ending ending) {
+    job.accept(new News.Failed(ending));
+  }
+
+  private void readErrors() {
+    try {
+      process.getErrorStream().transferTo(lastWords);
+    } catch (IOException closed) {
+      // There is no more to read.
+    }
+  }
+
+  private synchronized void sendInput() {
+    if (!stopped) {
+      inputReader.execute(
+          () -> {
+            try {
+              Order piece = new Order.Input(input.read());
+              send(() -> agent.send(piece));
+            } catch (InterruptedException jobIsOver) {
+              Thread.currentThread().interrupt();
+            }
+          });
+    }
+  }
+
+  private synchronized void send(Sending sending) {
+    if (!stopped) {
+      sender.execute(
+          () -> {
+            try {
+              sending.run();
+            } catch (IOException agentIsGone) {
+              // The listener finds out why.
+            }
+          });
+    }
+  }
+
+  /** Ends a login that hangs. Handles do not wait for a blocked read, as the process would. */
+  private void kill() throws InterruptedException {
+    if (process.isAlive()) {
+      List<ProcessHandle> descendants = process.descendants().toList();
+      process.toHandle().destroyForcibly();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+      process.waitFor();
+    }
+  }
+
+  private static ExecutorService thread(String name) {
+    return Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name(name).factory());
+  }
+}
