@@ -1,0 +1,101 @@
+package dev.tutti.transport.ucx;
+
+import dev.tutti.transport.Network;
+import dev.tutti.transport.ucx.Notices.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** The endpoint to a peer, and what is known of whether that peer is still there. */
+final class Contact {
+  private final Worker worker;
+  private final Endpoint endpoint;
+  private final Network.Client client;
+  private final int rank;
+  private final int peer;
+  private final Address own;
+  private @Nullable Address address;
+  private boolean opened;
+  private boolean heard;
+  private boolean left;
+  private boolean closed;
+  private boolean reported;
+
+  Contact(
+      Worker worker, Endpoint endpoint, Network.Client client, int rank, int peer, Address own) {
+    this.worker = worker;
+    this.endpoint = endpoint;
+    this.client = client;
+    this.rank = rank;
+    this.peer = peer;
+    this.own = own;
+  }
+
+  Endpoint endpoint() {
+    return endpoint;
+  }
+
+  boolean isOpened() {
+    return opened;
+  }
+
+  /** Connects, unless the peer is known to be gone: UCX would log that as an error. */
+  void open(String word) {
+    opened = true;
+    try {
+      address = Address.parse(word);
+    } catch (IllegalArgumentException e) {
+      fail("rank %d has no UCX address for rank %d, but \"%s\"".formatted(rank, peer, word));
+      return;
+    }
+    if (!isGone()) {
+      endpoint.open(address.workerBytes(), address.sharesMemoryWith(own));
+    }
+  }
+
+  void hear(Kind kind) {
+    heard = true;
+    left |= kind == Kind.LEFT || kind == Kind.CLOSED;
+    closed |= kind == Kind.CLOSED;
+  }
+
+  /** Whether nothing more can reach the peer. It may cost a system call. */
+  boolean isGone() {
+    return closed || endpoint.error() != Abi.OK || (address != null && address.isGoneFor(own));
+  }
+
+  /** Whether the peer still takes notices, as far as it has said. */
+  boolean isListening() {
+    return !closed && endpoint.isUsable();
+  }
+
+  @Nullable String absence() {
+    if (left) {
+      return "has left the job";
+    }
+    if (endpoint.error() != Abi.OK) {
+      return (heard ? "has died or is cut off" : "has left the job or cannot be reached")
+          + " (UCX: "
+          + worker.ucp.describe(endpoint.error())
+          + ")";
+    }
+    return !isGone() ? null : heard ? "has died" : "has left the job or died";
+  }
+
+  /** Fails the job if the endpoint was lost before the peer had ever answered. */
+  void checkReached() {
+    if (!heard && !reported && endpoint.error() != Abi.OK) {
+      fail(
+          "rank %d cannot reach rank %d by UCX: %s%s"
+              .formatted(rank, peer, worker.ucp.describe(endpoint.error()), Environment.choices()));
+    }
+  }
+
+  /** Fails the job because of what the peer has sent. */
+  void reject(String input) {
+    fail("rank %d has received %s from rank %d by UCX".formatted(rank, input, peer));
+  }
+
+  private void fail(String cause) {
+    reported = true;
+    client.fail(cause);
+  }
+}

@@ -1,0 +1,230 @@
+package dev.tutti.transport.ucx;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.tutti.memory.Raw;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A {@code ucp_ep}, and the copies that UCX has yet to send on it. Until it is opened, and after it
+ * is lost or closed, whatever is sent is dropped.
+ */
+final class Endpoint {
+  /** As UCX prints it: {@code lane[0]: 1:sysv/memory.0 md[1] -> ...}. 1.13 has no call for it. */
+  private static final Pattern LANE = Pattern.compile("lane\\[\\d+]: +\\d+:(\\S+)\\.\\d+ ");
+
+  private static final long ERROR_HANDLER = errorHandler();
+
+  /** An unsent copy is its request, its block and its length. */
+  private static final int UNSENT_LONGS = 3;
+
+  private final Worker worker;
+  private final Runnable onUnflushed;
+
+  /** Where the error handler leaves the status that ended this endpoint. */
+  private final long error;
+
+  private long handle;
+  private boolean inMemory;
+  private String lanes = "";
+  private long[] unsent = new long[UNSENT_LONGS];
+  private int unsentLongs;
+
+  /** Whether UCX may hold something that no flush has been started for. */
+  private boolean dirty;
+
+  private long flush;
+
+  /** {@code onUnflushed} runs when UCX may hold something that only progress will send. */
+  Endpoint(Worker worker, Runnable onUnflushed) {
+    this.worker = worker;
+    this.onUnflushed = onUnflushed;
+    error = worker.pool.take(Integer.BYTES);
+    Raw.putInt(error, Abi.OK);
+  }
+
+  /**
+   * Connects, in peer error mode unless the two {@code shareMemory}. The shared-memory lanes have
+   * no such mode, and asking for it would move the pair to another lane in silence.
+   */
+  void open(byte[] address, boolean shareMemory) {
+    inMemory = shareMemory;
+    try (Arena arena = Arena.ofConfined()) {
+      long result = arena.allocate(JAVA_LONG).address();
+      long params = arena.allocate(Abi.PARAMS_BYTES, Long.BYTES).address();
+      Raw.putLong(
+          params + Abi.ENDPOINT_FIELDS, Abi.HAS_ADDRESS | Abi.HAS_ERROR_MODE | Abi.HAS_HANDLER);
+      Raw.putLong(params + Abi.ENDPOINT_ADDRESS, arena.allocateFrom(JAVA_BYTE, address).address());
+      Raw.putInt(
+          params + Abi.ENDPOINT_ERROR_MODE, inMemory ? Abi.NO_ERROR_MODE : Abi.PEER_ERROR_MODE);
+      Raw.putLong(params + Abi.ENDPOINT_HANDLER, ERROR_HANDLER);
+      Raw.putLong(params + Abi.ENDPOINT_HANDLER_ARGUMENT, error);
+      int status =
+          Abi.status(Native.call(worker.ucp.endpointCreate, worker.handle, params, result));
+      if (status == Abi.OK) {
+        handle = Raw.getLong(result);
+        lanes = lanes();
+      } else {
+        lose(status);
+      }
+    }
+  }
+
+  boolean isUsable() {
+    return handle != 0 && error() == Abi.OK;
+  }
+
+  /** Whether it runs through shared memory, where a send that has completed is with its peer. */
+  boolean isInMemory() {
+    return inMemory;
+  }
+
+  int error() {
+    return Raw.getInt(error);
+  }
+
+  void lose(int status) {
+    failed(error, handle, (byte) status);
+  }
+
+  /** Sends a block of the pool, and gives it back when UCX is done with it. */
+  void send(long tag, long block, long bytes) {
+    long result = isUsable() ? worker.send(handle, tag, block, bytes) : Abi.OK;
+    if (result == Abi.OK) {
+      worker.pool.give(block, bytes);
+      if (inMemory) {
+        return;
+      }
+    } else {
+      keep(result, block, bytes);
+    }
+    touch();
+  }
+
+  /** See {@link Worker#sendSynchronously}. The endpoint must be usable. */
+  long sendSynchronously(long tag, long address, long bytes) {
+    return worker.sendSynchronously(handle, tag, address, bytes);
+  }
+
+  /** Notes that UCX may have something to send, such as its answer to a rendezvous. */
+  void touch() {
+    if (!dirty) {
+      dirty = true;
+      onUnflushed.run();
+    }
+  }
+
+  /** Gives back the blocks that have been sent. */
+  void reap() {
+    int done = 0;
+    for (; done < unsentLongs; done += UNSENT_LONGS) {
+      if (!isOver(unsent[done])) {
+        break;
+      }
+      worker.pool.give(unsent[done + 1], unsent[done + 2]);
+    }
+    if (done > 0) {
+      unsentLongs -= done;
+      System.arraycopy(unsent, done, unsent, 0, unsentLongs);
+    }
+  }
+
+  /** Moves a flush along. Returns true once all that was sent has arrived, or never will. */
+  boolean flush() {
+    reap();
+    if (flush != 0 && isOver(flush)) {
+      flush = 0;
+    }
+    if (flush == 0 && dirty) {
+      dirty = false;
+      long result = isUsable() ? worker.flush(handle) : Abi.OK;
+      flush = isOver(result) ? 0 : result;
+    }
+    return !isUsable() || (flush == 0 && unsentLongs == 0);
+  }
+
+  /** The lanes in use, such as {@code sysv/memory, cma/memory}; or those last known. */
+  String lanes() {
+    if (!isUsable()) {
+      return lanes;
+    }
+    return LANE.matcher(Native.printed(worker.ucp.printEndpoint, handle))
+        .results()
+        .map(lane -> lane.group(1))
+        .distinct()
+        .collect(Collectors.joining(", "));
+  }
+
+  /** Starts to close, without regard for what is unsent. The end of the worker finishes that. */
+  void close() {
+    if (handle == 0) {
+      return;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      long param = arena.allocate(Abi.REQUEST_PARAM_BYTES, Long.BYTES).address();
+      Raw.putInt(param + Abi.REQUEST_ATTRIBUTES, Abi.HAS_REQUEST_FLAGS);
+      // UCX allows force only in peer error mode.
+      Raw.putInt(param + Abi.REQUEST_FLAGS, inMemory ? 0 : Abi.CLOSE_BY_FORCE);
+      long result = Native.call(worker.ucp.endpointClose, handle, param);
+      if (Abi.isRequest(result)) {
+        worker.free(result);
+      }
+      handle = 0;
+    }
+  }
+
+  /** Follows the end of the worker. Unsent blocks are not reused: a peer might yet read them. */
+  void free() {
+    worker.pool.give(error, Integer.BYTES);
+  }
+
+  private boolean isOver(long result) {
+    int status = worker.settle(result);
+    if (status < Abi.OK) {
+      lose(status);
+    }
+    return status != Abi.IN_PROGRESS;
+  }
+
+  private void keep(long result, long block, long bytes) {
+    if (unsentLongs == unsent.length) {
+      unsent = Arrays.copyOf(unsent, 2 * unsentLongs);
+    }
+    unsent[unsentLongs++] = result;
+    unsent[unsentLongs++] = block;
+    unsent[unsentLongs++] = bytes;
+  }
+
+  /** The only call from UCX into Java. Without a handler, UCX would abort the process. */
+  @SuppressWarnings("UnusedVariable")
+  private static void failed(long error, long endpoint, byte status) {
+    if (Raw.getInt(error) == Abi.OK) {
+      Raw.putInt(error, status);
+    }
+  }
+
+  @SuppressWarnings("restricted")
+  private static long errorHandler() {
+    try {
+      MethodHandle failed =
+          MethodHandles.lookup()
+              .findStatic(
+                  Endpoint.class,
+                  "failed",
+                  methodType(void.class, long.class, long.class, byte.class));
+      FunctionDescriptor type = FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_BYTE);
+      return Linker.nativeLinker().upcallStub(failed, type, Arena.global()).address();
+    } catch (ReflectiveOperationException impossible) {
+      throw new LinkageError("the error handler is missing", impossible);
+    }
+  }
+}
