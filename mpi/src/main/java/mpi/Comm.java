@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * called by one thread at a time, in the same order on all ranks.
  */
 public abstract class Comm implements Freeable, Cloneable {
-  /** For {@link Intracomm#splitType}: the ranks that can share memory. */
+  /** For {@link Intracomm#splitType}: the ranks of one host. */
   public static final int TYPE_SHARED = 0;
 
   private final BlockLayout sent = new BlockLayout("send");

@@ -46,8 +46,8 @@ public class Intracomm extends Comm {
             MPI.ERR_ARG,
             "the type is " + splitType + ", but must be Comm.TYPE_SHARED or MPI.UNDEFINED");
       }
-      // All ranks of a job share memory, so they take one colour.
-      return derive(team().split(splitType == TYPE_SHARED ? 0 : MPI.UNDEFINED, key));
+      int host = team().layout().hostOf(team().rank());
+      return derive(team().split(splitType == TYPE_SHARED ? host : MPI.UNDEFINED, key));
     } catch (RuntimeException e) {
       throw raise("splitType", e);
     }

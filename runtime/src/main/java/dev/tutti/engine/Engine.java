@@ -41,6 +41,7 @@ public final class Engine {
     this.waiter = new Waiter(this, transport, ownership, crowded);
     this.service = new ServiceThread(this, ownership);
     this.matcher = new Matcher(pool, connected, size);
+    transport.whenUnsent(service::alert);
   }
 
   /** This rank's number in the job. Needs no ownership. */
@@ -55,11 +56,19 @@ public final class Engine {
 
   /** Takes ownership, or throws without it if the job has failed or this rank has left it. */
   public void enter() {
-    ownership.acquire();
-    if (!usable) {
-      ownership.release();
+    if (!tryEnter()) {
       throw unusable();
     }
+  }
+
+  /** As {@link #enter}, but returns false where that throws. */
+  public boolean tryEnter() {
+    ownership.acquire();
+    if (usable) {
+      return true;
+    }
+    ownership.release();
+    return false;
   }
 
   public void exit() {
@@ -74,6 +83,11 @@ public final class Engine {
   public Peer peer(int jobRank) {
     Peer peer = peers[jobRank];
     return peer != null ? peer : connect(jobRank);
+  }
+
+  /** The ranks whose links are open. */
+  public List<Peer> connected() {
+    return List.copyOf(connected);
   }
 
   /**
@@ -108,6 +122,7 @@ public final class Engine {
   public TuttiException fail(String cause) {
     if (usable) {
       transport.fail(cause);
+      transport.spreadFailure();
       failure = cause;
       usable = false;
       service.stop();
@@ -164,7 +179,7 @@ public final class Engine {
   }
 
   /** Has {@link #progress} drive an operation from now on. */
-  void activate(Operation operation) {
+  public void activate(Operation operation) {
     if (!operation.listed) {
       operation.listed = true;
       active.add(operation);
@@ -181,10 +196,11 @@ public final class Engine {
   }
 
   boolean hasUnfinishedOperations() {
-    return !active.isEmpty() || matcher.hasPostedReceives();
+    return !active.isEmpty() || matcher.hasPostedReceives() || transport.hasUnsent();
   }
 
   void pollAll() {
+    transport.poll();
     for (int caller; (caller = transport.nextCaller()) != Transport.NOBODY; ) {
       peer(caller);
     }

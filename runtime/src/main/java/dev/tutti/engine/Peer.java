@@ -23,6 +23,8 @@ public final class Peer {
 
   private long unexpectedBytes;
   private boolean throttling;
+  private long sentMessages;
+  private long sentBytes;
 
   /** Where the last frame that {@link #find} returned lies; null for the head of the link. */
   private @Nullable Arrival found;
@@ -39,6 +41,30 @@ public final class Peer {
     return rank;
   }
 
+  /** See {@link Link#route}. */
+  public String route() {
+    return link.route();
+  }
+
+  public long sentMessages() {
+    return sentMessages;
+  }
+
+  public long sentBytes() {
+    return sentBytes;
+  }
+
+  /** Starts the counts of what was sent afresh. */
+  public void forgetSent() {
+    sentMessages = 0;
+    sentBytes = 0;
+  }
+
+  void countSent(long bytes) {
+    sentMessages++;
+    sentBytes += bytes;
+  }
+
   Link link() {
     return link;
   }
@@ -51,9 +77,13 @@ public final class Peer {
   /** As {@link #trySend}, even for data that the peer could read in place. */
   public boolean trySendCopy(
       long channel, int tag, long signature, Span data, long at, long bytes) {
-    return backlog.isEmpty()
+    boolean sent = backlog.isEmpty()
         && !link.isThrottled()
         && link.post(channel, tag, signature, data, at, bytes);
+    if (sent) {
+      countSent(bytes);
+    }
+    return sent;
   }
 
   /**
@@ -92,7 +122,7 @@ public final class Peer {
     return Transfer.DONE;
   }
 
-  /** The address where a message that was sent whole can be read, until {@link #dropViewed}. */
+  /** Where a message that was sent whole can be read until {@link #dropViewed}; 0 until it has come. */
   public long view(long frame) {
     return Frame.isOffer(frame) ? link.view(frame) : Frame.payload(frame);
   }

@@ -47,6 +47,7 @@ public final class Send extends Operation {
     signature = withSignature;
     delivery = how;
     done = false;
+    to.countSent(data.bytes());
     try {
       if (!to.backlog().isEmpty() || !launch(to)) {
         to.backlog().add(this);

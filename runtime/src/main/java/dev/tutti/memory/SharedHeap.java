@@ -40,6 +40,11 @@ public final class SharedHeap {
     return segment().id();
   }
 
+  /** The file behind the heap, in which {@link #offsetOf} is an address's place. */
+  public static MemoryFile file() {
+    return segment().file();
+  }
+
   /** The most that users' buffers may take. */
   static long bufferLimit() {
     segment();

@@ -24,15 +24,30 @@ public final class SharedSegment implements AutoCloseable {
     this.address = file.map(id.bytes());
   }
 
+  /** A segment whose size is not known yet. It must stay open until all users have grown it. */
+  public record Seed(MemoryFile file, SegmentId id) implements AutoCloseable {
+    public static Seed create(String name) throws IOException {
+      MemoryFile file = MemoryFile.create(name, MemoryFile.PAGE);
+      SegmentId id = newId(file, MemoryFile.PAGE);
+      long page = file.map(MemoryFile.PAGE);
+      Raw.releaseLong(page, id.nonce());
+      MemoryFile.unmap(page, MemoryFile.PAGE);
+      return new Seed(file, id);
+    }
+
+    @Override
+    public void close() {
+      file.close();
+    }
+  }
+
   /** A new segment of zeros, which takes memory only where it is touched. */
   public static synchronized SharedSegment create(String name, long bytes) throws IOException {
-    long rounded = Math.ceilDiv(bytes, MemoryFile.HUGE_PAGE) * MemoryFile.HUGE_PAGE;
-    MemoryFile file = MemoryFile.create(name, rounded);
-    long nonce = ThreadLocalRandom.current().nextLong();
-    SegmentId id = new SegmentId(ProcessHandle.current().pid(), file.descriptor(), rounded, nonce);
+    MemoryFile file = MemoryFile.create(name, rounded(bytes));
+    SegmentId id = newId(file, rounded(bytes));
     SharedSegment segment = new SharedSegment(id, file);
-    Raw.releaseLong(segment.address, nonce);
-    MAPPED_BY_NONCE.put(nonce, segment);
+    Raw.releaseLong(segment.address, id.nonce());
+    MAPPED_BY_NONCE.put(id.nonce(), segment);
     return segment;
   }
 
@@ -50,6 +65,23 @@ public final class SharedSegment implements AutoCloseable {
     }
     MAPPED_BY_NONCE.put(id.nonce(), segment);
     return segment;
+  }
+
+  /** Maps a {@link Seed} at a size that all its users agree on. */
+  public static SharedSegment grow(SegmentId seed, long bytes) throws IOException {
+    SharedSegment segment =
+        open(new SegmentId(seed.pid(), seed.descriptor(), rounded(bytes), seed.nonce()));
+    segment.file.resize(rounded(bytes));
+    return segment;
+  }
+
+  private static long rounded(long bytes) {
+    return Math.ceilDiv(bytes, MemoryFile.HUGE_PAGE) * MemoryFile.HUGE_PAGE;
+  }
+
+  private static SegmentId newId(MemoryFile file, long bytes) {
+    long nonce = ThreadLocalRandom.current().nextLong();
+    return new SegmentId(ProcessHandle.current().pid(), file.descriptor(), bytes, nonce);
   }
 
   public SegmentId id() {

@@ -14,6 +14,26 @@ public final class Host {
     return read("/proc/sys/kernel/hostname").strip();
   }
 
+  /** What tells this kernel from others, and from itself before a reboot. */
+  public static String bootId() {
+    return read("/proc/sys/kernel/random/boot_id").strip();
+  }
+
+  /** A word that is the same for the processes of a kernel that may open each other's files. */
+  public static String processScope() throws IOException {
+    return String.join(
+        ",",
+        Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString(),
+        Files.readSymbolicLink(Path.of("/proc/self/ns/user")).toString(),
+        field("/proc/self/status", "Uid:").replace('\t', ','));
+  }
+
+  /** Whether it has an InfiniBand or RoCE adapter. */
+  public static boolean hasRdmaDevice() {
+    String[] devices = Path.of("/sys/class/infiniband").toFile().list();
+    return devices != null && devices.length > 0;
+  }
+
   /** The CPUs that this process may run on, as a bit mask. */
   public static BigInteger allowedCpus() {
     return new BigInteger(field("/proc/self/status", "Cpus_allowed:").replace(",", ""), 16);

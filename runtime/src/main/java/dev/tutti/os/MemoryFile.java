@@ -28,8 +28,9 @@ public record MemoryFile(int descriptor) implements AutoCloseable {
       long label = arena.allocateFrom(name).address();
       int descriptor = (int) Libc.checked("memfd_create", label, MFD_CLOEXEC);
       Libc.checked("fchmod", descriptor, OWNER_ONLY);
-      Libc.checked("ftruncate", descriptor, bytes);
-      return new MemoryFile(descriptor);
+      MemoryFile file = new MemoryFile(descriptor);
+      file.resize(bytes);
+      return file;
     }
   }
 
@@ -39,6 +40,10 @@ public record MemoryFile(int descriptor) implements AutoCloseable {
       long path = arena.allocateFrom("/proc/" + pid + "/fd/" + descriptor).address();
       return new MemoryFile((int) Libc.checked("open", path, O_RDWR_CLOEXEC));
     }
+  }
+
+  public void resize(long bytes) throws IOException {
+    Libc.checked("ftruncate", descriptor, bytes);
   }
 
   /** Maps whole pages of the file at an address that huge pages can serve, and returns it. */
@@ -74,6 +79,6 @@ public record MemoryFile(int descriptor) implements AutoCloseable {
 
   @Override
   public void close() {
-    Libc.call(Libc.function("close"), descriptor, 0, 0, 0, 0);
+    Descriptor.close(descriptor);
   }
 }

@@ -35,18 +35,41 @@ final class Instruction {
   /** As {@link #SEND}, and {@link #from} may be overwritten as soon as it has started. */
   static final int SEND_COPY = 7;
 
-  static final int END = 8;
+  /** Starts to send the exact partial sum {@link #from}. */
+  static final int SEND_PARTIAL = 8;
 
-  /** Where data lies: at an offset in a buffer, or in the next message from a peer. */
-  record Place(int buffer, long offset) {
+  /** As {@link #REDUCE}, where an operand or the result is an exact partial sum. */
+  static final int SUM = 9;
+
+  /** Starts the other {@link Lanes}, of {@link #number} in all. */
+  static final int FORK = 10;
+
+  /** Jumps to {@link #target} unless this slice is this lane's, of {@link #number} lanes. */
+  static final int TAKE_TURN = 11;
+
+  /** Waits for the other lanes. */
+  static final int JOIN = 12;
+
+  static final int END = 13;
+
+  /**
+   * Where data lies: at an offset in a buffer, in the next message from a peer, or in an exact
+   * partial sum.
+   *
+   * @param index the place of a message in {@link Instruction#routes}, or the number of a partial
+   */
+  record Place(int buffer, long offset, int index) {
     static final int INPUT = 0;
     static final int OUTPUT = 1;
     static final int SCRATCH = 2;
-
-    /** The offset is the index in {@link Instruction#routes}. */
     static final int MESSAGE = 3;
+    static final int PARTIAL = 4;
 
     static final Place NOWHERE = new Place(SCRATCH, 0);
+
+    Place(int buffer, long offset) {
+      this(buffer, offset, 0);
+    }
   }
 
   final int opcode;

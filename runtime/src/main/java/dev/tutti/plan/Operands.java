@@ -50,13 +50,23 @@ final class Operands {
 
   /** Combines the operands, and forgets them. */
   void reduce(Reduction reduction, Span to, long offset, long elements) {
-    if (privateCount == 0 && to.isShared()) {
+    if (count == 1) {
+      copy(to, offset, elements * reduction.width());
+    } else if (privateCount == 0 && to.isShared()) {
       reduction.reduce(addresses, count, to.start() + offset, elements);
     } else if (!reduceArray(reduction, to, offset, elements)) {
       reduceInStrips(reduction, to, offset, elements * reduction.width());
     }
     count = 0;
     privateCount = 0;
+  }
+
+  private void copy(Span to, long offset, long bytes) {
+    if (privateCount == 0) {
+      to.write(addresses[0], offset, bytes);
+    } else {
+      privateSpan[0].copyTo(privateOffset[0], to, offset, bytes, pool);
+    }
   }
 
   private boolean reduceArray(Reduction reduction, Span to, long offset, long elements) {

@@ -1,5 +1,7 @@
 package dev.tutti.plan;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import dev.tutti.transport.Delivery;
 import java.util.List;
 
@@ -14,6 +16,9 @@ final class Plan {
   final long sliceBytes;
 
   final Delivery delivery;
+
+  /** Counts its calls, if a report is wanted. */
+  @Nullable AtomicLong calls;
 
   Plan(Shape shape, int ranks, List<Instruction> code, long scratchBytes, long sliceBytes) {
     this.shape = shape;

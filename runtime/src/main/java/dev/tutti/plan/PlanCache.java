@@ -1,5 +1,6 @@
 package dev.tutti.plan;
 
+import dev.tutti.arithmetic.Reduction;
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
 import dev.tutti.engine.Group;
@@ -15,30 +16,43 @@ import org.jspecify.annotations.Nullable;
 public final class PlanCache {
   private static final int CAPACITY = 256;
 
-  private final Group group;
+  private final Venue venue;
+  private final @Nullable Ledger ledger;
   private final Rules rules;
   private final SequencedMap<Shape, Plan> plans = new LinkedHashMap<>(16, 0.75f, true);
   private @Nullable Plan last;
 
-  public PlanCache(Group group, Rules rules) {
-    this.group = group;
+  /** If there is a ledger, it counts the calls. */
+  public PlanCache(Venue venue, Rules rules, @Nullable Ledger ledger) {
+    this.venue = venue;
+    this.ledger = ledger;
     this.rules = rules;
   }
 
-  Plan planFor(Shape shape) {
+  Plan planFor(Shape shape, @Nullable Reduction by) {
     Plan plan = last;
     if (plan == null || !shape.equals(plan.shape)) {
       plan = plans.get(shape);
       if (plan == null) {
-        plan = compile(shape.copy());
+        plan = compile(shape.copy(by));
       }
       last = plan;
+    }
+    if (plan.calls != null) {
+      plan.calls.incrementAndGet();
     }
     return plan;
   }
 
   private Plan compile(Shape shape) {
-    Plan plan = PlanCompiler.compile(shape, choose(shape), group);
+    long bytes = shape.agreedCount(venue.layout().size()) * shape.width;
+    Situation situation =
+        new Situation(shape.collective, venue.layout(), venue.sharedMemory(), bytes, shape.order);
+    Algorithm algorithm = choose(situation);
+    Plan plan = PlanCompiler.compile(shape, algorithm, venue);
+    if (ledger != null) {
+      plan.calls = ledger.counter(situation, algorithm, rules.reason(situation));
+    }
     plans.put(shape, plan);
     if (plans.size() > CAPACITY) {
       plans.pollFirstEntry();
@@ -46,11 +60,9 @@ public final class PlanCache {
     return plan;
   }
 
-  private Algorithm choose(Shape shape) {
-    long bytes = shape.agreedCount(group.size()) * shape.width;
+  private Algorithm choose(Situation situation) {
     try {
-      return rules.choose(
-          new Situation(shape.collective, Layout.oneHost(group.size()), true, bytes, shape.order));
+      return rules.choose(situation);
     } catch (IllegalArgumentException e) {
       throw new TuttiException(Reason.SETTING, String.valueOf(e.getMessage()));
     }

@@ -1,5 +1,7 @@
 package dev.tutti.plan;
 
+import dev.tutti.arithmetic.PartialSums;
+import org.jspecify.annotations.Nullable;
 import dev.tutti.engine.Group;
 import dev.tutti.memory.Span;
 import dev.tutti.plan.Instruction.Place;
@@ -21,12 +23,6 @@ import java.util.Set;
 
 /** Turns an algorithm's schedule into a {@link Plan}. */
 final class PlanCompiler {
-  /** What a rank sends to all its peers for one slice, so that it stays in a second-level cache. */
-  private static final int SLICE_BUDGET_BYTES = 512 << 10;
-
-  /** Below this, the messages of a slice would cost more than its data. */
-  private static final int MIN_PIECE_BYTES = 8 << 10;
-
   /** Shorter messages are copied for each peer in any case. */
   private static final int MIN_STAGED_BYTES = 4 << 10;
 
@@ -35,46 +31,64 @@ final class PlanCompiler {
 
   private final Shape shape;
   private final Group group;
+  private final @Nullable PartialSums sums;
   private final List<Instruction> code = new ArrayList<>();
   private long scratchBytes;
 
   private PlanCompiler(Shape shape, Group group) {
     this.group = group;
     this.shape = shape;
+    this.sums = shape.sums;
   }
 
-  static Plan compile(Shape shape, Algorithm algorithm, Group group) {
-    int rank = group.rank();
-    int ranks = group.size();
+  static Plan compile(Shape shape, Algorithm algorithm, Venue venue) {
+    Group group = venue.group();
     Call call =
         new Call(
             shape.collective,
-            rank,
-            Layout.oneHost(ranks),
+            group.rank(),
+            venue.layout(),
             shape.root,
             shape.inputs(),
             shape.outputs());
-    long slice = sliceElements(algorithm, ranks, shape.width);
+    Slicing slicing = Slicing.of(algorithm, venue, shape.width);
     List<Pass> passes =
-        shape.collective.reduces() ? Pass.cut(call, slice) : List.of(new Pass(call, 1));
+        shape.collective.reduces()
+            ? Pass.cut(call, slicing.elements())
+            : List.of(new Pass(call, 1));
     PlanCompiler compiler = new PlanCompiler(shape, group);
+    compiler.addPasses(algorithm, passes, slicing.lanes());
+    return new Plan(
+        shape, group.size(), compiler.code, compiler.scratchBytes, slicing.elements() * shape.width);
+  }
+
+  private void addPasses(Algorithm algorithm, List<Pass> passes, int maxLanes) {
+    long slices = 0;
     for (Pass pass : passes) {
-      int start = compiler.code.size();
-      compiler.add(algorithm.schedule(pass.call()));
-      if (passes.size() > 1 || pass.repeats() > 1) {
-        Instruction repeat = compiler.emit(Instruction.REPEAT, 0);
+      slices += pass.repeats();
+    }
+    long lanes = Math.min(maxLanes, slices);
+    if (lanes > 1) {
+      emit(Instruction.FORK, 0).number = lanes;
+    }
+    for (Pass pass : passes) {
+      int start = code.size();
+      Instruction turn = lanes > 1 ? emit(Instruction.TAKE_TURN, 0) : null;
+      add(algorithm.schedule(pass.call()));
+      if (turn != null) {
+        turn.number = lanes;
+        turn.target = code.size();
+      }
+      if (slices > 1) {
+        Instruction repeat = emit(Instruction.REPEAT, 0);
         repeat.number = pass.repeats();
         repeat.target = start;
       }
     }
-    compiler.addEnd();
-    return new Plan(shape, ranks, compiler.code, compiler.scratchBytes, slice * shape.width);
-  }
-
-  /** The same on every rank, whatever kind of buffer it has. */
-  private static long sliceElements(Algorithm algorithm, int ranks, int width) {
-    int piece = Math.max(MIN_PIECE_BYTES, Integer.highestOneBit(SLICE_BUDGET_BYTES / ranks));
-    return Math.max(1, piece / width) * (algorithm.splitsVector() ? (long) ranks : 1);
+    if (lanes > 1) {
+      emit(Instruction.JOIN, 0);
+    }
+    addEnd();
   }
 
   /** The end waits for all sends, so a wait just before it can go. */
@@ -88,7 +102,7 @@ final class PlanCompiler {
   private void add(Schedule apart) {
     Schedule schedule =
         shape.overlap == Span.APART ? apart : InPlace.adapt(apart, shape.overlap / shape.width);
-    Temporaries temporaries = new Temporaries(schedule, shape.width);
+    Temporaries temporaries = new Temporaries(schedule, shape.width, sums != null);
     for (List<Step> round : schedule.rounds()) {
       addRound(round, temporaries);
     }
@@ -113,9 +127,10 @@ final class PlanCompiler {
     for (Step step : round) {
       if (step instanceof Step.Receive(int peer, Region to) && !temporaries.isFused(to)) {
         Instruction receive = emit(Instruction.RECEIVE, to.count());
-        receive.routes = new Route[] {new Route(group, peer)};
+        receive.routes = new Route[] {route(peer, to, temporaries)};
         receive.to = temporaries.place(to);
         receive.help = help();
+        receive.number = to.count();
       }
     }
     for (Step step : local) {
@@ -142,8 +157,11 @@ final class PlanCompiler {
   private void addSend(Step.Send step, Temporaries temporaries, Map<Region, Place> staged) {
     Region original = temporaries.original(step.from());
     int opcode = original == null ? Instruction.SEND : Instruction.SEND_COPY;
+    if (temporaries.isPartial(step.from())) {
+      opcode = Instruction.SEND_PARTIAL;
+    }
     Instruction send = emit(opcode, step.from().count());
-    send.routes = new Route[] {new Route(group, step.peer())};
+    send.routes = new Route[] {route(step.peer(), step.from(), temporaries)};
     send.from = temporaries.place(original == null ? step.from() : original);
     send.to = staged.getOrDefault(step.from(), send.from);
   }
@@ -193,25 +211,39 @@ final class PlanCompiler {
 
   private boolean isWorthStaging(Region from) {
     long bytes = from.count() * shape.width;
-    return !from.isTemporary() && bytes > MIN_STAGED_BYTES && bytes <= SLICE_BUDGET_BYTES;
+    return !from.isTemporary() && bytes > MIN_STAGED_BYTES && bytes <= Slicing.BUDGET_BYTES;
   }
 
   private void addReduce(Step.Reduce step, Temporaries temporaries) {
-    Instruction reduce = emit(Instruction.REDUCE, step.to().count());
+    boolean partial = temporaries.isPartial(step.to());
     List<Route> senders = new ArrayList<>();
     List<Place> operands = new ArrayList<>();
     for (Region operand : step.operands()) {
+      partial |= temporaries.isPartial(operand);
       if (temporaries.isFused(operand)) {
-        operands.add(new Place(Place.MESSAGE, senders.size()));
-        senders.add(new Route(group, temporaries.senderOf(operand)));
+        Step.Receive message = temporaries.messageOf(operand);
+        long offset = (operand.offset() - message.to().offset()) * shape.width;
+        operands.add(new Place(Place.MESSAGE, offset, senders.size()));
+        senders.add(route(message.peer(), message.to(), temporaries));
+        senders.getLast().readAgain = temporaries.read(operand);
       } else {
         operands.add(temporaries.place(operand));
       }
     }
+    Instruction reduce = emit(partial ? Instruction.SUM : Instruction.REDUCE, step.to().count());
     reduce.to = temporaries.place(step.to());
     reduce.operands = operands.toArray(Place[]::new);
     reduce.routes = senders.toArray(Route[]::new);
     reduce.number = step.to().count();
+  }
+
+  private Route route(int peer, Region message, Temporaries temporaries) {
+    if (sums == null || !temporaries.isPartial(message)) {
+      return new Route(group, peer, message.count() * shape.width);
+    }
+    Route route = new Route(group, peer, sums.maxBytes(message.count()));
+    route.partial = true;
+    return route;
   }
 
   private Instruction emit(int opcode, long elements) {

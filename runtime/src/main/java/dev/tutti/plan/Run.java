@@ -1,5 +1,6 @@
 package dev.tutti.plan;
 
+import dev.tutti.arithmetic.PartialSums;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.TuttiException;
@@ -24,24 +25,28 @@ public final class Run extends Operation {
   private static final Instruction[] NO_CODE = {};
 
   private final Group group;
-  private final long channel;
   private final Span input = new Span();
   private final Span output = new Span();
   private final Span scratch = new Span();
   private final Outbox outbox;
+  private final Inbox inbox;
   private final Operands operands;
+  private @Nullable Partials partials;
+  private @Nullable Lanes lanes;
 
   private @Nullable Plan plan;
   private @Nullable Reduction reduction;
   private Instruction[] code = NO_CODE;
   private long signature;
 
-  /** The number of this call on its communicator, which tags its messages. */
+  /** The number of this call on its communicator. */
   private int call;
+
+  private int lane;
+  private int tag;
 
   private boolean done = true;
   private boolean handedOut;
-  private int spins;
   private int pc;
   private long repeats;
 
@@ -49,15 +54,11 @@ public final class Run extends Operation {
   private long slice;
 
   private @Nullable Transfer incoming;
-  private long[] frames = new long[1];
-
-  /** How many of the current reduction's messages are known to have come. */
-  private int arrived;
 
   public Run(Engine engine, Group group) {
     super(engine);
     this.group = group;
-    this.channel = group.collectiveChannel(group.rank());
+    this.inbox = new Inbox(engine, group);
     this.outbox = new Outbox(engine);
     this.operands = new Operands(engine.pool());
   }
@@ -83,7 +84,7 @@ public final class Run extends Operation {
           Reason.BUFFER,
           "the send and receive buffers overlap; to reduce in place, both must start together");
     }
-    Plan next = plans.planFor(shape);
+    Plan next = plans.planFor(shape, by);
     if (plan != next) {
       plan = next;
       code = next.code;
@@ -98,9 +99,9 @@ public final class Run extends Operation {
     engine.enter();
     try {
       begin();
-      spins = engine.firstSpins();
+      inbox.spins = engine.firstSpins();
       boolean finished = advance();
-      spins = 0;
+      inbox.spins = 0;
       for (int idle = 0; !finished; finished = advance()) {
         idle = engine.pause(idle, this);
       }
@@ -126,6 +127,20 @@ public final class Run extends Operation {
     }
   }
 
+  /** Takes its share of the call that another run has begun. */
+  void follow(Run first, int ownLane) {
+    input.bindPart(first.input, 0, first.input.bytes());
+    output.bindPart(first.output, 0, first.output.bytes());
+    plan = first.plan;
+    code = first.code;
+    signature = first.signature;
+    reduction = first.reduction;
+    call = first.call;
+    lane = ownLane;
+    begin();
+    engine.activate(this);
+  }
+
   @Override
   protected boolean advance() {
     while (!done) {
@@ -140,7 +155,8 @@ public final class Run extends Operation {
             case Instruction.REDUCE -> reduce(next);
             case Instruction.AWAIT_SENDS -> awaitSends(next.number);
             case Instruction.REPEAT -> repeat(next);
-            default -> awaitSends(0) && end();
+            case Instruction.END -> awaitSends(0) && end();
+            default -> acrossHosts(next);
           };
       if (!finished) {
         outbox.advance();
@@ -164,7 +180,9 @@ public final class Run extends Operation {
   @Override
   protected @Nullable Peer awaitedPeer() {
     Instruction next = code[Math.min(pc, code.length - 1)];
-    return arrived < next.routes.length ? next.routes[arrived].peer(engine) : outbox.awaitedPeer();
+    Peer peer = inbox.awaitedPeer(next.routes);
+    peer = peer != null ? peer : outbox.awaitedPeer();
+    return peer != null || lanes == null ? peer : lanes.awaitedPeer();
   }
 
   private void begin() {
@@ -172,50 +190,92 @@ public final class Run extends Operation {
     if (scratchBytes > 0) {
       scratch.bindShared(engine.pool().take(scratchBytes), scratchBytes);
     }
+    tag = Lanes.tag(call, lane);
+    inbox.expect(call, tag, signature);
     pc = 0;
     slice = 0;
     done = false;
   }
 
-  private boolean send(Instruction step) {
-    Route route = step.routes[0];
-    Peer to = route.peer(engine);
-    Place place = span(step.from).isShared() ? step.from : step.to;
-    if (!to.trySend(route.channel, call, signature, span(place), offset(place), step.bytes)) {
-      Send send = outbox.add(span(place), offset(place), step.bytes);
-      send.start(to, route.channel, call, signature, plan().delivery);
+  /** The steps that only plans for several hosts have, kept out of the way of the others. */
+  private boolean acrossHosts(Instruction step) {
+    switch (step.opcode) {
+      case Instruction.SEND_PARTIAL -> {
+        Span sum = partials().get(step.from.index());
+        send(step.routes[0], sum, 0, sum.bytes());
+      }
+      case Instruction.SUM -> {
+        return sum(step);
+      }
+      case Instruction.FORK -> {
+        if (lane == 0) {
+          lanes = lanes != null ? lanes : new Lanes(engine, group);
+          lanes.fork(this, step.number);
+        }
+      }
+      case Instruction.TAKE_TURN -> {
+        if (slice / plan().sliceBytes % step.number != lane) {
+          pc = step.target - 1;
+        }
+      }
+      default -> {
+        return lanes == null || lanes.areDone();
+      }
     }
     return true;
+  }
+
+  private boolean send(Instruction step) {
+    Place place = span(step.from).isShared() ? step.from : step.to;
+    send(step.routes[0], span(place), offset(place), step.bytes);
+    return true;
+  }
+
+  private void send(Route route, Span from, long offset, long bytes) {
+    Peer to = route.peer(engine);
+    if (!to.trySend(route.channel, tag, signature, from, offset, bytes)) {
+      outbox.add(from, offset, bytes).start(to, route.channel, tag, signature, plan().delivery);
+    }
   }
 
   private boolean sendCopy(Instruction step) {
     Route route = step.routes[0];
     Peer to = route.peer(engine);
     Span from = span(step.from);
-    if (!to.trySendCopy(route.channel, call, signature, from, offset(step.from), step.bytes)) {
+    if (!to.trySendCopy(route.channel, tag, signature, from, offset(step.from), step.bytes)) {
       Send send = outbox.add(from, offset(step.from), step.bytes);
       send.copyData();
-      send.start(to, route.channel, call, signature, plan().delivery);
+      send.start(to, route.channel, tag, signature, plan().delivery);
     }
     return true;
   }
 
   private boolean receive(Instruction step) {
+    Route route = step.routes[0];
     Transfer transfer = incoming;
     if (transfer == null) {
-      long frame = find(step.routes[0], step.bytes);
+      long frame = inbox.find(route);
       if (frame == 0) {
         return false;
       }
-      Peer from = step.routes[0].peer(engine);
-      transfer = from.fetch(frame, span(step.to), offset(step.to), step.bytes, step.help);
+      Peer from = route.peer(engine);
+      long bytes = Frame.bytes(frame);
+      transfer =
+          route.partial
+              ? from.fetch(frame, partials().resize(step.to.index(), bytes), 0, bytes, step.help)
+              : from.fetch(frame, span(step.to), offset(step.to), bytes, step.help);
       from.drop();
-      if (transfer == Transfer.DONE) {
-        return true;
-      }
     }
-    incoming = transfer.advance() ? null : transfer;
-    return incoming == null;
+    if (transfer != Transfer.DONE && !transfer.advance()) {
+      incoming = transfer;
+      return false;
+    }
+    incoming = null;
+    if (route.partial) {
+      Span sum = partials().get(step.to.index());
+      checkPartial(route, sum.start(), sum.bytes(), step.number);
+    }
+    return true;
   }
 
   private boolean copy(Instruction step) {
@@ -225,52 +285,65 @@ public final class Run extends Operation {
   }
 
   private boolean reduce(Instruction step) {
-    Route[] senders = step.routes;
-    if (!findAll(senders, step.bytes)) {
+    if (!inbox.viewAll(step.routes)) {
       return false;
     }
     for (Place operand : step.operands) {
       if (operand.buffer() == Place.MESSAGE) {
-        int sender = (int) operand.offset();
-        operands.add(senders[sender].peer(engine).view(frames[sender]));
+        operands.add(inbox.address(operand.index()) + operand.offset());
       } else {
         operands.add(span(operand), offset(operand));
       }
     }
     operands.reduce(requireNonNull(reduction), span(step.to), offset(step.to), step.number);
-    for (int i = 0; i < senders.length; i++) {
-      senders[i].peer(engine).dropViewed(frames[i]);
-    }
+    inbox.dropAll(step.routes);
     return true;
   }
 
-  /** Finds all of a reduction's messages in one go, since a frame may move while this waits. */
-  private boolean findAll(Route[] senders, long bytes) {
-    if (frames.length < senders.length) {
-      frames = new long[senders.length];
+  private boolean sum(Instruction step) {
+    if (!inbox.viewAll(step.routes)) {
+      return false;
     }
-    int first = arrived;
-    for (int i = first; i < senders.length; i++) {
-      frames[i] = find(senders[i], bytes);
-      if (frames[i] == 0) {
-        arrived = i;
-        return false;
+    Partials terms = partials();
+    for (Place operand : step.operands) {
+      int index = operand.index();
+      if (operand.buffer() == Place.PARTIAL) {
+        terms.addEncoded(terms.get(index).start());
+      } else if (operand.buffer() != Place.MESSAGE) {
+        terms.addRaw(span(operand), offset(operand), step.bytes);
+      } else if (step.routes[index].partial) {
+        checkPartial(step.routes[index], inbox.address(index), inbox.bytes(index), step.number);
+        terms.addEncoded(inbox.address(index));
+      } else {
+        terms.addRaw(inbox.address(index) + operand.offset());
       }
     }
-    for (int i = 0; i < first; i++) {
-      frames[i] = find(senders[i], bytes);
+    if (step.to.buffer() == Place.PARTIAL) {
+      terms.sum(sums(), step.number, step.bytes, step.to.index());
+    } else {
+      terms.round(sums(), step.number, step.bytes, span(step.to), offset(step.to));
     }
-    arrived = 0;
+    inbox.dropAll(step.routes);
     return true;
   }
 
-  private long find(Route from, long bytes) {
-    long frame = from.peer(engine).find(channel, call, spins);
-    if (frame != 0 && (Frame.signature(frame) != signature || Frame.bytes(frame) != bytes)) {
+  private void checkPartial(Route from, long address, long bytes, long elements) {
+    if (!sums().isWellFormed(address, bytes, elements)) {
       throw engine.fail(
-          Signature.disagreement(call, group.rank(), signature, bytes, from.member, frame));
+          "collective call #%d: rank %d sent rank %d a damaged partial sum"
+              .formatted(call, from.member, group.rank()));
     }
-    return frame;
+  }
+
+  private PartialSums sums() {
+    return requireNonNull(plan().shape.sums);
+  }
+
+  private Partials partials() {
+    if (partials == null) {
+      partials = new Partials(engine.pool());
+    }
+    return partials;
   }
 
   private boolean awaitSends(long allowed) {
@@ -291,6 +364,9 @@ public final class Run extends Operation {
     if (scratch.bytes() > 0) {
       engine.pool().give(scratch.start(), scratch.bytes());
       scratch.clear();
+    }
+    if (partials != null) {
+      partials.clear();
     }
     input.clear();
     output.clear();

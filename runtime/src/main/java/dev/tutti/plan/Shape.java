@@ -1,5 +1,7 @@
 package dev.tutti.plan;
 
+import dev.tutti.arithmetic.PartialSums;
+import org.jspecify.annotations.Nullable;
 import dev.tutti.arithmetic.Reduction;
 import dev.tutti.memory.Span;
 import dev.tutti.schedule.Blocks;
@@ -23,6 +25,9 @@ public final class Shape {
   int width = 1;
   int reduction;
   Order order = Order.ANY;
+
+  /** How partial sums are encoded, in the {@link #copy} of an exact sum. */
+  @Nullable PartialSums sums;
 
   /** How far into the output the input starts, or {@link Span#APART}. */
   long overlap;
@@ -101,9 +106,10 @@ public final class Shape {
     };
   }
 
-  Shape copy() {
+  Shape copy(@Nullable Reduction by) {
     Shape copy = new Shape();
     copy.set(collective, root, count, width, reduction, order);
+    copy.sums = by == null ? null : by.partialSums();
     copy.overlap = overlap;
     copy.uneven = uneven;
     copy.blocks = uneven ? blocks.clone() : EVEN;

@@ -1,5 +1,6 @@
 package dev.tutti.plan;
 
+import static java.util.Objects.requireNonNull;
 import dev.tutti.plan.Instruction.Place;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
@@ -11,36 +12,47 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides where a schedule's temporaries live. One that is only received, and then read by a
- * reduction of the same round, needs no memory: the reduction reads the message itself. Nor does
+ * Decides where a schedule's temporaries live. One that is only received, and then read by
+ * reductions of the same round, needs no memory: they read the message itself. Nor does
  * one that only saves input for a send of the next round, since the send can take that copy. The
- * others are laid out in the plan's scratch block.
+ * others are laid out in the plan's scratch block, but for exact partial sums, whose length varies.
  */
 final class Temporaries {
   private static final long CACHE_LINE = 64;
 
   private final int width;
-  private final Map<Integer, Integer> fusedSenders = new HashMap<>();
+  private final Map<Integer, Step.Receive> fused = new HashMap<>();
+
+  /** The number of each temporary that holds an exact partial sum. */
+  private final Map<Integer, Integer> partials = new HashMap<>();
+
+  /** For each buffer, how many steps that name it are still to be compiled. */
+  private final int[] uses;
+
   private final Map<Region, Region> savedOnlyToSend = new HashMap<>();
   private final long[] offsets;
   private long scratchBytes;
 
-  Temporaries(Schedule schedule, int width) {
+  /** Unless the sum is {@code exact}, a partial is a temporary like any other. */
+  Temporaries(Schedule schedule, int width, boolean exact) {
     this.width = width;
     this.offsets = new long[Region.FIRST_TEMPORARY + schedule.temporaries().size()];
-    int[] uses = new int[offsets.length];
+    this.uses = new int[offsets.length];
     for (List<Step> round : schedule.rounds()) {
       for (Step step : round) {
         regions(step).forEach(region -> uses[region.buffer()]++);
       }
     }
-    schedule.rounds().forEach(round -> fuse(round, uses));
+    schedule.rounds().forEach(this::fuse);
     if (schedule.rounds().size() > 1) {
-      fuseSaves(schedule.rounds().get(0), schedule.rounds().get(1), uses);
+      fuseSaves(schedule.rounds().get(0), schedule.rounds().get(1));
     }
     for (int buffer = Region.FIRST_TEMPORARY; buffer < offsets.length; buffer++) {
       long count = schedule.temporaries().get(buffer - Region.FIRST_TEMPORARY);
-      if (!fusedSenders.containsKey(buffer) && original(new Region(buffer, 0, count)) == null) {
+      Region whole = new Region(buffer, 0, count);
+      if (exact && schedule.isPartial(whole)) {
+        partials.put(buffer, partials.size());
+      } else if (!isFused(whole) && original(whole) == null) {
         offsets[buffer] = reserve(count).offset();
       }
     }
@@ -58,11 +70,21 @@ final class Temporaries {
   }
 
   boolean isFused(Region region) {
-    return fusedSenders.containsKey(region.buffer());
+    return fused.containsKey(region.buffer());
   }
 
-  int senderOf(Region fused) {
-    return fusedSenders.getOrDefault(fused.buffer(), -1);
+  boolean isPartial(Region region) {
+    return partials.containsKey(region.buffer());
+  }
+
+  /** The message that a fused operand lies in. */
+  Step.Receive messageOf(Region operand) {
+    return requireNonNull(fused.get(operand.buffer()));
+  }
+
+  /** Notes that a fused operand is read, and returns whether its message is read again later. */
+  boolean read(Region operand) {
+    return --uses[operand.buffer()] > 1;
   }
 
   /** The input that a send should copy by itself, in place of this temporary; or null. */
@@ -71,6 +93,10 @@ final class Temporaries {
   }
 
   Place place(Region region) {
+    Integer partial = partials.get(region.buffer());
+    if (partial != null) {
+      return new Place(Place.PARTIAL, 0, partial);
+    }
     long offset = offsets[region.buffer()] + region.offset() * width;
     return switch (region.buffer()) {
       case Region.INPUT -> new Place(Place.INPUT, offset);
@@ -82,31 +108,31 @@ final class Temporaries {
   /**
    * Only a peer's last message of a round can wait for the reduction: messages keep their order.
    */
-  private void fuse(List<Step> round, int[] uses) {
-    Map<Integer, Region> lastFromPeer = new HashMap<>();
-    Map<Integer, Region> operands = new HashMap<>();
+  private void fuse(List<Step> round) {
+    Map<Integer, Step.Receive> lastFromPeer = new HashMap<>();
+    Map<Integer, List<Region>> reads = new HashMap<>();
     for (Step step : round) {
-      if (step instanceof Step.Receive(int peer, Region to)) {
-        lastFromPeer.put(peer, to);
+      if (step instanceof Step.Receive receive) {
+        lastFromPeer.put(receive.peer(), receive);
       } else if (step instanceof Step.Reduce reduce) {
-        reduce.operands().forEach(operand -> operands.put(operand.buffer(), operand));
+        for (Region operand : reduce.operands()) {
+          reads.putIfAbsent(operand.buffer(), new ArrayList<>());
+          reads.get(operand.buffer()).add(operand);
+        }
       }
     }
-    lastFromPeer.forEach(
-        (peer, to) -> {
-          Region read = operands.get(to.buffer());
-          if (to.isTemporary()
-              && uses[to.buffer()] == 2
-              && read != null
-              && read.offset() == to.offset()
-              && read.count() == to.count()) {
-            fusedSenders.put(to.buffer(), peer);
-          }
-        });
+    for (Step.Receive receive : lastFromPeer.values()) {
+      Region to = receive.to();
+      List<Region> operands = reads.get(to.buffer());
+      // Nothing else writes the temporary then, so the operands lie within the message.
+      if (to.isTemporary() && operands != null && uses[to.buffer()] == 1 + operands.size()) {
+        fused.put(to.buffer(), receive);
+      }
+    }
   }
 
   /** A round starts its sends before it writes anything, so the input is still intact then. */
-  private void fuseSaves(List<Step> saves, List<Step> next, int[] uses) {
+  private void fuseSaves(List<Step> saves, List<Step> next) {
     Map<Region, Region> originals = new HashMap<>();
     for (Step step : saves) {
       if (!(step instanceof Step.Copy(Region from, Region to))

@@ -13,6 +13,9 @@ public interface Bootstrap extends Job.Starter {
   /** Gives one line of text to all ranks, and returns everyone's, by rank. Called once. */
   List<String> allGather(String card);
 
+  /** Is given the job before that waits for any rank, so that another thread can fail it. */
+  default void enlist(Job job) {}
+
   /** The name of this rank's host. */
   default String host() {
     return Host.name();

@@ -1,5 +1,8 @@
 package dev.tutti.startup;
 
+import dev.tutti.os.Host;
+import dev.tutti.os.Entropy;
+import java.util.function.IntFunction;
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
 import dev.tutti.settings.Settings;
@@ -14,17 +17,23 @@ public final class ThreadJob {
   /** The most ranks: each pair of them has a ring in one mapping. */
   public static final int MAX_RANKS = 4096;
 
+  private static final int SECRET_BYTES = 32;
+
   /** What each rank runs. */
   public interface Body {
     void run(Job job) throws Exception;
   }
 
+  private final IntFunction<String> hostOfRank;
   private final String[] cards;
   private final Phaser allJoined;
   private final List<Job> jobs = new ArrayList<>();
   private @Nullable TuttiException failure;
 
-  private ThreadJob(int size) {
+  private byte @Nullable [] secret;
+
+  private ThreadJob(int size, IntFunction<String> hostOfRank) {
+    this.hostOfRank = hostOfRank;
     this.cards = new String[size];
     this.allJoined = new Phaser(size);
   }
@@ -34,11 +43,17 @@ public final class ThreadJob {
    * the others fail in their next wait, and the first cause is thrown here.
    */
   public static void run(int size, Settings settings, Body body) {
+    String host = Host.name();
+    run(size, _ -> host, settings, body);
+  }
+
+  /** As if the ranks were on the named hosts. The settings must name a network to join those. */
+  public static void run(int size, IntFunction<String> hostOfRank, Settings settings, Body body) {
     if (size < 1 || size > MAX_RANKS) {
       throw new TuttiException(
           Reason.ARGUMENT, "the number of ranks is " + size + ", but must be 1 to " + MAX_RANKS);
     }
-    ThreadJob job = new ThreadJob(size);
+    ThreadJob job = new ThreadJob(size, hostOfRank);
     List<Thread> threads = new ArrayList<>();
     for (int rank = 0; rank < size; rank++) {
       Bootstrap bootstrap = job.new Seat(rank);
@@ -49,10 +64,8 @@ public final class ThreadJob {
   }
 
   private void runRank(Bootstrap bootstrap, Settings settings, Body body) {
-    try (Job job = Startup.connect(bootstrap, settings)) {
+    try (Job job = Startup.join(bootstrap, settings)) {
       try {
-        enlist(job);
-        Startup.awaitOthers(job);
         body.run(job);
       } catch (Throwable e) {
         fail(bootstrap.rank(), e);
@@ -83,6 +96,13 @@ public final class ThreadJob {
         throw failure;
       }
     }
+  }
+
+  private synchronized byte[] secret() {
+    if (secret == null) {
+      secret = Entropy.bytes(SECRET_BYTES);
+    }
+    return secret;
   }
 
   private synchronized void enlist(Job job) {
@@ -135,6 +155,21 @@ public final class ThreadJob {
         throw new TuttiException(Reason.JOB_FAILED, "another rank failed to start");
       }
       return List.of(cards);
+    }
+
+    @Override
+    public void enlist(Job job) {
+      ThreadJob.this.enlist(job);
+    }
+
+    @Override
+    public String host() {
+      return hostOfRank.apply(rank);
+    }
+
+    @Override
+    public byte[] secret() {
+      return ThreadJob.this.secret();
     }
 
     @Override

@@ -36,10 +36,10 @@ public final class Collectives {
   private Run run;
   private int calls;
 
-  Collectives(Engine engine, Group group, Rules rules) {
+  Collectives(Engine engine, Group group, PlanCache plans) {
     this.engine = engine;
     this.group = group;
-    this.plans = new PlanCache(group, rules);
+    this.plans = plans;
     this.uneven = new UnevenBlocks(shape, group);
     this.run = new Run(engine, group);
   }

@@ -1,5 +1,13 @@
 package dev.tutti.team;
 
+import dev.tutti.engine.Peer;
+import dev.tutti.plan.Ledger;
+import dev.tutti.plan.PlanCache;
+import dev.tutti.plan.Venue;
+import dev.tutti.schedule.Layout;
+import dev.tutti.schedule.choice.Rules;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
 import dev.tutti.engine.Engine;
@@ -28,13 +36,17 @@ public final class Job implements AutoCloseable {
   }
 
   private final Engine engine;
+  private final Geography geography;
+  private final @Nullable Ledger ledger;
   private final Settings settings;
   private final Starter starter;
   private final AtomicInteger nextContext = new AtomicInteger(Group.CONTEXTS);
   private final Team world;
 
-  public Job(Engine engine, Settings settings, Starter starter) {
+  public Job(Engine engine, Geography geography, Settings settings, Starter starter) {
     this.engine = engine;
+    this.geography = geography;
+    this.ledger = starter.wantsAccount() ? new Ledger() : null;
     this.settings = settings;
     this.starter = starter;
     this.world = new Team(this, Group.world(engine.rank(), engine.size()));
@@ -49,6 +61,37 @@ public final class Job implements AutoCloseable {
   public Team self() {
     int[] jobRanks = {engine.rank()};
     return new Team(this, new Group(0, jobRanks, new int[] {newContext()}, (short) 0));
+  }
+
+  /**
+   * Waits for the ranks that share memory with this one, given in ascending order. None may exit
+   * before the others have mapped its memory. It is the first call of each, and is not reported.
+   */
+  public void meet(int[] neighbours) {
+    int[] contexts = new int[neighbours.length];
+    Arrays.fill(contexts, newContext());
+    Group group =
+        new Group(Arrays.binarySearch(neighbours, engine.rank()), neighbours, contexts, (short) 0);
+    Venue venue = new Venue(group, Layout.oneHost(neighbours.length), true);
+    new Collectives(engine, group, new PlanCache(venue, Rules.DEFAULT, null)).barrier().execute();
+    engine.enter();
+    try {
+      for (Peer peer : engine.connected()) {
+        peer.forgetSent();
+      }
+    } finally {
+      engine.exit();
+    }
+  }
+
+  /** The way that messages take to a rank of the job, in full once the two have exchanged one. */
+  public String route(int jobRank) {
+    engine.enter();
+    try {
+      return engine.peer(jobRank).route();
+    } finally {
+      engine.exit();
+    }
   }
 
   public Settings settings() {
@@ -71,8 +114,17 @@ public final class Job implements AutoCloseable {
   @Override
   public void close() {
     try (starter) {
+      giveAccount();
       engine.close();
     }
+  }
+
+  Venue venueOf(Group group) {
+    return new Venue(group, geography.layoutOf(group), geography.sharedMemory());
+  }
+
+  PlanCache plansFor(Venue venue) {
+    return new PlanCache(venue, settings.rules(), ledger);
   }
 
   Engine engine() {
@@ -81,5 +133,16 @@ public final class Job implements AutoCloseable {
 
   int newContext() {
     return nextContext.getAndAdd(Group.CONTEXTS);
+  }
+
+  /** A rank of a failed job gives none, and nor does one that has left already. */
+  private void giveAccount() {
+    if (ledger != null && engine.tryEnter()) {
+      try {
+        starter.account(Account.of(engine.connected(), ledger).encode());
+      } finally {
+        engine.exit();
+      }
+    }
   }
 }

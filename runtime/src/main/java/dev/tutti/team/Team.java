@@ -1,5 +1,7 @@
 package dev.tutti.team;
 
+import dev.tutti.plan.Venue;
+import dev.tutti.schedule.Layout;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.TuttiException;
@@ -20,6 +22,7 @@ public final class Team {
 
   private final Job job;
   private final Group group;
+  private final Venue venue;
   private final Messages messages;
   private final Collectives collectives;
   private boolean freed;
@@ -27,8 +30,9 @@ public final class Team {
   Team(Job job, Group group) {
     this.job = job;
     this.group = group;
+    this.venue = job.venueOf(group);
     this.messages = new Messages(job.engine(), group);
-    this.collectives = new Collectives(job.engine(), group, job.settings().rules());
+    this.collectives = new Collectives(job.engine(), group, job.plansFor(venue));
   }
 
   public Job job() {
@@ -46,6 +50,16 @@ public final class Team {
   /** A member's rank in the whole job. */
   public int jobRank(int member) {
     return group.jobRank(member);
+  }
+
+  /** Which host each member is on. */
+  public Layout layout() {
+    return venue.layout();
+  }
+
+  /** Whether the ranks of one host talk through shared memory. */
+  public boolean sharesMemory() {
+    return venue.sharedMemory();
   }
 
   public Messages messages() {

@@ -38,6 +38,11 @@ public final class Frame {
     return Short.toUnsignedLong(epoch) << 32 | Integer.toUnsignedLong(context);
   }
 
+  /** Whether a word can have come from {@link #channel}. */
+  public static boolean isChannel(long word) {
+    return word >= 0 && word < OFFER;
+  }
+
   /** Writes the header of a frame that brings its payload along. */
   public static void write(long frame, long channel, int tag, long signature, long bytes) {
     Raw.putInt(frame + TAG, tag);

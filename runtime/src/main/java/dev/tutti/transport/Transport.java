@@ -10,6 +10,15 @@ public interface Transport extends AutoCloseable {
   /** Opens the link to a rank, which may be this one. Called once for each. */
   Link connect(int rank);
 
+  /** Moves what can move with no operation's help, and finds out which links may have frames. */
+  void poll();
+
+  /** Whether anything that counts as sent needs further calls of {@link #poll}. */
+  boolean hasUnsent();
+
+  /** Names what to run, on the owner's thread, when {@link #hasUnsent} becomes true. */
+  void whenUnsent(Runnable action);
+
   /** A rank that has opened its link to this one since the last call, or {@link #NOBODY}. */
   int nextCaller();
 
@@ -24,8 +33,11 @@ public interface Transport extends AutoCloseable {
   /** Sleeps until woken, or for 2^patience milliseconds. Needs no ownership of the engine. */
   void sleep(int ticket, int patience);
 
-  /** Tells every rank that the job has failed. Only the first cause is kept. Thread-safe. */
+  /** Tells the ranks that share memory that the job failed. The first cause stays. Thread-safe. */
   void fail(String cause);
+
+  /** Passes a failure on to the peers that are reached by a network. Each does so in turn. */
+  void spreadFailure();
 
   /** Why the job has failed, or null. */
   @Nullable String failure();

@@ -11,8 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's view of the {@link Board} and of its peers' heaps. */
-public final class ShmTransport implements Transport {
+/**
+ * One rank's view of the {@link Board} and of its peers' heaps. It does the part of a {@link
+ * Transport}'s work that lies in shared memory, and numbers only the ranks that share it.
+ */
+public final class ShmTransport implements AutoCloseable {
   private final int rank;
   private final SharedSegment boardSegment;
   private final List<SharedSegment> heaps = new ArrayList<>();
@@ -20,7 +23,7 @@ public final class ShmTransport implements Transport {
   private final Lender lender;
   private long activity;
 
-  /** Guarded by this, since any thread may fail the job. */
+  /** Guarded by this, since any thread may fail the job, or wake the rank. */
   private boolean closed;
 
   /**
@@ -30,7 +33,7 @@ public final class ShmTransport implements Transport {
   public ShmTransport(int rank, SegmentId boardId, List<SegmentId> heapIds, BlockPool pool)
       throws IOException {
     this.rank = rank;
-    this.boardSegment = SharedSegment.open(boardId);
+    this.boardSegment = SharedSegment.grow(boardId, Board.bytes(heapIds.size()));
     this.board = new Board(boardSegment.address(), heapIds.size());
     this.lender = new Lender(pool, heapIds.size());
     for (SegmentId id : heapIds) {
@@ -38,23 +41,15 @@ public final class ShmTransport implements Transport {
     }
   }
 
-  /** A new board. One rank of the host makes it, and keeps it open until all have mapped it. */
-  public static SharedSegment createBoard(int ranks) throws IOException {
-    return SharedSegment.create("tutti-board", Board.bytes(ranks));
-  }
-
-  @Override
   public Link connect(int peer) {
     board.call(rank, peer);
     return new ShmLink(this, board, lender, rank, peer, heaps.get(peer).address());
   }
 
-  @Override
   public int nextCaller() {
     return board.takeCaller(rank);
   }
 
-  @Override
   public long activity() {
     return activity;
   }
@@ -63,18 +58,21 @@ public final class ShmTransport implements Transport {
     activity++;
   }
 
-  @Override
   public int prepareToSleep() {
     return Doorbell.arm(board.doorbell(rank));
   }
 
-  @Override
   public void sleep(int ticket, int patience) {
     // Only the kernel reads the word, so this is safe even if another thread has unmapped it.
     Futex.await(board.doorbell(rank), ticket, patience);
   }
 
-  @Override
+  public synchronized void wake() {
+    if (!closed) {
+      Doorbell.ring(board.doorbell(rank));
+    }
+  }
+
   public synchronized void fail(String cause) {
     if (!closed) {
       board.fail(cause);
@@ -84,12 +82,10 @@ public final class ShmTransport implements Transport {
     }
   }
 
-  @Override
   public @Nullable String failure() {
     return board.failure();
   }
 
-  @Override
   public void leave() {
     board.markLeft(rank);
   }

@@ -1,0 +1,36 @@
+package dev.tutti.plan;
+
+import dev.tutti.schedule.Collective;
+import dev.tutti.schedule.Algorithm;
+
+/**
+ * How a long reduction is cut. It is the same on every rank, whatever kind of buffer it has.
+ *
+ * @param elements the length of a slice
+ * @param lanes how many slices may be under way at once
+ */
+record Slicing(long elements, int lanes) {
+  /** What a rank sends to all its peers for one slice, so that it stays in a second-level cache. */
+  static final int BUDGET_BYTES = 512 << 10;
+
+  /** Below this, the messages of a slice would cost more than its data. */
+  private static final int MIN_PIECE_BYTES = 8 << 10;
+
+  /** The same on a network. */
+  private static final int MIN_NETWORK_PIECE_BYTES = Integer.getInteger("piece", 32 << 10);
+
+  /** While one slice is summed in the host, or waits for its slowest peer, others fill the link. */
+  private static final int NETWORK_LANES = Integer.getInteger("lanes", 3);
+
+  static Slicing of(Algorithm algorithm, Venue venue, int width) {
+    int ranks = venue.layout().size();
+    boolean spansHosts = venue.layout().hosts() > 1;
+    int least = spansHosts || !venue.sharedMemory() ? MIN_NETWORK_PIECE_BYTES : MIN_PIECE_BYTES;
+    int piece = Math.max(least, Integer.highestOneBit(BUDGET_BYTES / ranks));
+    // In place, one slice of an uneven block's result may overwrite an earlier slice of the input.
+    boolean inOrder = algorithm.collective() == Collective.REDUCE_SCATTERV;
+    return new Slicing(
+        Math.max(1, piece / width) * (algorithm.splitsVector() ? (long) ranks : 1),
+        spansHosts && !inOrder ? NETWORK_LANES : 1);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.tutti.startup;
+
+import dev.tutti.settings.Setting;
+import dev.tutti.settings.Transports;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the pairs of ranks whose route is slower than their hardware allows, and the setting or the
+ * fact that is to blame.
+ *
+ * @param variables the environment, for UCX's own settings
+ */
+record SlowRoutes(Roster roster, Transports transports, Map<String, String> variables) {
+  /** At most one warning of each kind, for the whole job. */
+  List<String> warnings() {
+    int[] leaders = roster.leaders();
+    List<Integer> withoutMemory = new ArrayList<>();
+    List<Integer> withDevice = new ArrayList<>();
+    for (int rank = 0; rank < leaders.length; rank++) {
+      if (rank != leaders[rank] && !sharesMemory(leaders[rank], rank)) {
+        withoutMemory.add(rank);
+      } else if (rank == leaders[rank] && card(rank).rdmaDevice()) {
+        withDevice.add(rank);
+      }
+    }
+    List<String> warnings = new ArrayList<>();
+    if (!withoutMemory.isEmpty()) {
+      warnings.add(noSharedMemory(leaders[withoutMemory.getFirst()], withoutMemory.getFirst()));
+    }
+    for (int i = 1; i < withDevice.size(); i++) {
+      if (!usesRdma(withDevice.getFirst(), withDevice.get(i))) {
+        warnings.add(noRdma(withDevice.getFirst(), withDevice.get(i)));
+        break;
+      }
+    }
+    return warnings;
+  }
+
+  private boolean sharesMemory(int a, int b) {
+    return roster.way(a, b) == Way.SHM
+        || (roster.way(a, b) == Way.UCX && ucxSharesMemory(a) && ucxSharesMemory(b));
+  }
+
+  private boolean usesRdma(int a, int b) {
+    return roster.way(a, b) == Way.UCX && offersRdma(a) && offersRdma(b);
+  }
+
+  private String noSharedMemory(int a, int b) {
+    String cause =
+        transports.shm()
+            ? "they run as different users, or in different process namespaces"
+            : setting() + " leaves out shm";
+    if (roster.way(a, b) == Way.UCX) {
+      cause += ", and UCX has no sm lane" + ucxSettings();
+    }
+    return "ranks of one host, such as %d and %d on %s, talk over %s and not through shared memory, which is much faster: %s"
+        .formatted(a, b, card(a).host(), roster.way(a, b), cause);
+  }
+
+  private String noRdma(int a, int b) {
+    Card culprit = card(offersRdma(a) ? b : a);
+    String cause;
+    if (!transports.ucx()) {
+      cause = setting() + " leaves out ucx";
+    } else if (culprit.ucx() == null) {
+      cause = "on " + culprit.host() + ", " + culprit.noUcx();
+    } else {
+      cause = "on " + culprit.host() + ", UCX has no RDMA lane" + ucxSettings();
+    }
+    return "%s and %s have RDMA devices, but talk without them: %s"
+        .formatted(card(a).host(), card(b).host(), cause);
+  }
+
+  private String setting() {
+    return "%s %s (%s)"
+        .formatted(Setting.TRANSPORT.flag(), transports, Setting.TRANSPORT.variable());
+  }
+
+  private String ucxSettings() {
+    List<String> given =
+        List.of("UCX_TLS", "UCX_NET_DEVICES").stream()
+            .filter(variables::containsKey)
+            .map(name -> name + "=" + variables.get(name))
+            .toList();
+    return given.isEmpty() ? "" : " with " + String.join(" and ", given);
+  }
+
+  private boolean offersRdma(int rank) {
+    Card.Ucx ucx = card(rank).ucx();
+    return ucx != null && ucx.rdma();
+  }
+
+  private boolean ucxSharesMemory(int rank) {
+    Card.Ucx ucx = card(rank).ucx();
+    return ucx != null && ucx.sharedMemory();
+  }
+
+  private Card card(int rank) {
+    return roster.cards().get(rank);
+  }
+}

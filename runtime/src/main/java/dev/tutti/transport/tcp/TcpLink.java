@@ -1,0 +1,125 @@
+package dev.tutti.transport.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.memory.Span;
+import dev.tutti.transport.Delivery;
+import dev.tutti.transport.Help;
+import dev.tutti.transport.Link;
+import dev.tutti.transport.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** The link to a rank. It has no room and no frames until its {@link Connection} is there. */
+final class TcpLink implements Link {
+  private final TcpNetwork network;
+  private final int peer;
+  private final int eagerLimit;
+
+  private @Nullable Connection connection;
+  private String route = "tcp";
+  private @Nullable String unreachable;
+
+  TcpLink(TcpNetwork network, int peer, int eagerLimit) {
+    this.network = network;
+    this.peer = peer;
+    this.eagerLimit = eagerLimit;
+  }
+
+  void attach(Connection opened, String path) {
+    connection = opened;
+    route = "tcp " + path;
+  }
+
+  void giveUp(String why) {
+    unreachable = why;
+  }
+
+  @Override
+  public int eagerLimit() {
+    return eagerLimit;
+  }
+
+  @Override
+  public boolean post(long channel, int tag, long signature, Span data, long offset, long bytes) {
+    return canSend() && connection().post(channel, tag, signature, data, offset, bytes);
+  }
+
+  @Override
+  public @Nullable Transfer offer(
+      long channel, int tag, long signature, Span data, Delivery delivery) {
+    return canSend() ? connection().offer(channel, tag, signature, data, delivery) : null;
+  }
+
+  @Override
+  public boolean isThrottled() {
+    return connection != null && connection.isThrottled();
+  }
+
+  @Override
+  public void throttle(boolean on) {
+    connection().throttle(on);
+  }
+
+  @Override
+  public long peek() {
+    return isConnected() ? connection().peek() : 0;
+  }
+
+  @Override
+  public void consume() {
+    connection().consume();
+  }
+
+  @Override
+  public boolean mayHaveFrames() {
+    return connection != null && connection.mayHaveFrames();
+  }
+
+  @Override
+  public Transfer accept(long offer, Span to, long offset, long bytes, Help help) {
+    Inbound inbound = connection().inbound(offer);
+    inbound.accept(to, offset, bytes);
+    return inbound;
+  }
+
+  @Override
+  public long view(long offer) {
+    return connection().inbound(offer).view();
+  }
+
+  @Override
+  public void release(long offer) {
+    connection().inbound(offer).finish();
+  }
+
+  @Override
+  public @Nullable String absence() {
+    if (connection != null) {
+      return connection.absence();
+    }
+    return unreachable == null ? null : "has left the job or cannot be reached (" + unreachable + ")";
+  }
+
+  @Override
+  public String route() {
+    return route;
+  }
+
+  private boolean isConnected() {
+    if (connection == null) {
+      network.takeOutcomes();
+    }
+    return connection != null;
+  }
+
+  private boolean canSend() {
+    if (!isConnected() && unreachable != null) {
+      network.failToReach(peer, unreachable);
+    }
+    return connection != null;
+  }
+
+  private Connection connection() {
+    return requireNonNull(connection);
+  }
+}
