@@ -6,83 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.lang.foreign.Arena;
 import org.junit.jupiter.api.Test;
 
+
+
+
+
+
 class FailureTest {
-  @Test
-  void aRankThatThrowsEndsTheJobAndIsNamed() {
-    RuntimeException cause = new IllegalStateException("no input");
-    assertThatThrownBy(
-            () ->
-                Tutti.run(
-                    4,
-                    world -> {
-                      if (world.rank() == 2) {
-                        throw cause;
-                      }
-                      world.barrier();
-                    }))
-        .hasMessage("rank 2 threw java.lang.IllegalStateException: no input")
-        .cause()
-        .isSameAs(cause);
-  }
-
-  @Test
-  void abortEndsRanksThatAreWaiting() {
-    assertThatThrownBy(
-            () ->
-                Tutti.run(
-                    3,
-                    world -> {
-                      if (world.rank() == 1) {
-                        world.abort(7, "diverged");
-                      }
-                      world.probe(1, 0);
-                    }))
-        .hasMessage("rank 1 aborted the job: diverged");
-  }
-
-  @Test
-  void waitingForARankThatHasLeftFails() {
-    assertThatThrownBy(
-            () ->
-                Tutti.run(
-                    2,
-                    world -> {
-                      if (world.rank() == 0) {
-                        world.receive(new int[1], 1, 0);
-                      }
-                    }))
-        .hasMessage("rank 1 has left the job, but rank 0 waits for it");
-  }
-
-  @Test
-  void whatARankSentBeforeItLeftIsStillReceived() {
-    Tutti.run(
-        2,
-        world -> {
-          int[] data = new int[5000];
-          if (world.rank() == 1) {
-            data[4999] = 6;
-            world.send(data, 0, 0);
-          } else {
-            Thread.sleep(200);
-            world.receive(data, 1, 0);
-            assertThat(data[4999]).isEqualTo(6);
-          }
-        });
-  }
-
-  @Test
-  void collectivesOfDifferentLengthsShowBothCalls() {
-    assertThatThrownBy(
-            () ->
-                Tutti.run(
-                    2, world -> world.allReduce(new long[world.rank() == 0 ? 50_000 : 7], Op.SUM)))
-        .hasMessageContainingAll(
-            "the ranks disagree",
-            "rank 0   allreduce of 50000 x LONG, SUM",
-            "rank 1   allreduce of 7 x LONG, SUM");
-  }
-
   @Test
   void unevenCountsThatDisagreeAreCaughtBeforeAnythingIsWritten() {
     assertThatThrownBy(

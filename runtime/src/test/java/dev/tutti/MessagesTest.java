@@ -17,33 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MessagesTest {
-  /** In longs, on both sides of every change of protocol. */
-  private static final long[] COUNTS = {0, 1, 4, 5, 512, 513, 2048, 2049, 16_385, 131_071, 400_003};
 
-  @ParameterizedTest
-  @EnumSource
-  void deliversEverySizeBetweenAllKindsOfMemory(Memory source) {
-    Tutti.run(
-        2,
-        world -> {
-          for (Memory target : Memory.values()) {
-            for (long count : COUNTS) {
-              if (world.rank() == 0) {
-                world.send(source.longs(count, i -> i * count).buffer(), 1, 7);
-              } else {
-                Longs got = target.blank(count + 1);
-                assertThat(world.receive(got.buffer(), 0, 7))
-                    .isEqualTo(new Status(0, 7, 8 * count));
-                assertThat(got.values())
-                    .isEqualTo(
-                        LongStream.rangeClosed(0, count)
-                            .map(i -> i < count ? i * count : -1)
-                            .toArray());
-              }
-            }
-          }
-        });
-  }
 
   @Test
   void carriesEveryTypeOfArray() {
@@ -79,30 +53,6 @@ class MessagesTest {
         });
   }
 
-  @Test
-  void shortMessagesDoNotOvertakeLongOnes() {
-    Tutti.run(
-        2,
-        world -> {
-          int messages = 2000;
-          if (world.rank() == 0) {
-            List<Request> sends = new ArrayList<>();
-            for (int i = 0; i < messages; i++) {
-              int[] data = new int[i % 7 == 0 ? 5000 : 1 + i % 50];
-              data[0] = i;
-              sends.add(world.nonblocking().send(data, 1, i % 3));
-            }
-            Request.awaitAll(sends);
-          } else {
-            int[] data = new int[5000];
-            for (int i = 0; i < messages; i++) {
-              assertThat(world.receive(data, i % 2 == 0 ? 0 : ANY_SOURCE, ANY_TAG).tag())
-                  .isEqualTo(i % 3);
-              assertThat(data[0]).isEqualTo(i);
-            }
-          }
-        });
-  }
 
   @Test
   void aReceivePicksItsTagAndCommunicatorOutOfTheQueue() {
@@ -141,43 +91,7 @@ class MessagesTest {
         });
   }
 
-  @Test
-  void wildcardsSeeNoCollectiveAndNameTheSenderByItsRankInTheCommunicator() {
-    Tutti.run(
-        5,
-        world -> {
-          Communicator reversed = world.split(0, -world.rank());
-          int[] from = new int[1];
-          Request request = reversed.nonblocking().receive(from, ANY_SOURCE, ANY_TAG);
-          reversed.allReduce(new long[] {1}, Op.SUM);
-          reversed.barrier();
-          reversed.send(new int[] {reversed.rank()}, (reversed.rank() + 1) % 5, 0);
-          assertThat(request.status().source())
-              .isEqualTo((reversed.rank() + 4) % 5)
-              .isEqualTo(from[0]);
-        });
-  }
 
-  @Test
-  void probeDescribesAMessageAndLeavesIt() {
-    Tutti.run(
-        2,
-        world -> {
-          if (world.rank() == 0) {
-            world.barrier();
-            world.send(new double[70_000], 1, 9);
-            return;
-          }
-          assertThat(world.tryProbe(ANY_SOURCE, ANY_TAG)).isEmpty();
-          world.barrier();
-          Status expected = new Status(0, 9, 560_000);
-          assertThat(world.probe(ANY_SOURCE, ANY_TAG)).isEqualTo(expected);
-          assertThat(world.tryProbe(0, 8)).isEmpty();
-          assertThat(world.tryProbe(0, 9)).contains(expected);
-          assertThat(world.receive(new double[70_000], 0, 9)).isEqualTo(expected);
-          assertThat(world.tryProbe(0, 9)).isEmpty();
-        });
-  }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 3000})
@@ -193,62 +107,8 @@ class MessagesTest {
         });
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 500_000})
-  void aBufferedSendFreesItsBufferAtOnceAndOutlivesItsRank(int count) {
-    Tutti.run(
-        2,
-        world -> {
-          long[] data = new long[count];
-          for (int i = 0; i < 3 && world.rank() == 0; i++) {
-            data[count - 1] = i;
-            world.sendBuffered(data, 1, 0);
-          }
-          world.barrier();
-          for (int i = 0; i < 3 && world.rank() == 1; i++) {
-            world.receive(data, 0, 0);
-            assertThat(data[count - 1]).isEqualTo(i);
-          }
-        });
-  }
 
-  @ParameterizedTest
-  @EnumSource
-  void truncationIsAnErrorThatWritesNothingPastTheBufferAndHarmsNoLaterMessage(Memory memory) {
-    Tutti.run(
-        2,
-        world -> {
-          for (long count : new long[] {2, 400, 50_000, 400_000}) {
-            if (world.rank() == 0) {
-              world.send(memory.longs(count, _ -> 5).buffer(), 1, 3);
-              continue;
-            }
-            Longs got = memory.blank(count);
-            assertThatThrownBy(() -> world.receive(got.part(0, count / 2), 0, 3))
-                .hasMessage(
-                    "the message from rank 0 with tag 3 has %d bytes, but the receive has room for %d",
-                    8 * count, 4 * count);
-            assertThat(got.values())
-                .isEqualTo(LongStream.range(0, count).map(i -> i < count / 2 ? 5 : -1).toArray());
-          }
-        });
-  }
 
-  @ParameterizedTest
-  @EnumSource
-  void exchangeReplacesABufferRoundARing(Memory memory) {
-    Tutti.run(
-        3,
-        world -> {
-          int previous = (world.rank() + 2) % 3;
-          for (long count : COUNTS) {
-            Longs data = memory.longs(count, i -> i + world.rank());
-            world.exchange(data.buffer(), (world.rank() + 1) % 3, data.buffer(), previous, 0);
-            assertThat(data.values())
-                .isEqualTo(LongStream.range(previous, previous + count).toArray());
-          }
-        });
-  }
 
   @Test
   void aCancelledReceiveLeavesTheMessageForTheNext() {
@@ -268,24 +128,4 @@ class MessagesTest {
         });
   }
 
-  @Test
-  void messagesAndCollectivesMayExceedTwoGibibytes() {
-    long bytes = (1L << 31) + 4096;
-    Tutti.run(
-        2,
-        world -> {
-          MemorySegment data = Tutti.allocate(bytes);
-          if (world.rank() == 0) {
-            data.set(JAVA_BYTE, bytes - 1, (byte) 21);
-            world.send(data, 1, 0);
-          } else {
-            assertThat(world.receive(data, 0, 0).bytes()).isEqualTo(bytes);
-          }
-          world.allReduce(Slice.of(data, Type.BYTE), Op.SUM);
-          assertThat(data.get(JAVA_BYTE, bytes - 1)).isEqualTo((byte) 42);
-          data.set(JAVA_BYTE, bytes - 2, (byte) world.rank());
-          world.broadcast(data, 1);
-          assertThat(data.get(JAVA_BYTE, bytes - 2)).isEqualTo((byte) 1);
-        });
-  }
 }

@@ -1,0 +1,95 @@
+package dev.tutti.startup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.memory.SegmentId;
+import dev.tutti.settings.Settings;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Which way each pair takes, and what the job says of a slow one. */
+class SlowRoutesTest {
+  private static final SegmentId SEGMENT = new SegmentId(1, 2, 3, 4);
+  private static final Card.Shm SHM = new Card.Shm("pid:[1]", SEGMENT, SEGMENT);
+  private static final Card.Ucx RDMA = new Card.Ucx("ab", true, false);
+  private static final Card.Ucx PLAIN = new Card.Ucx("ab", false, true);
+
+  private static Card card(String host, boolean device, Card.Shm shm, String tcp, Card.Ucx ucx) {
+    String noUcx = device && ucx == null ? "libucp.so.0 is missing" : "";
+    return Card.parse(new Card(host, "k", BigInteger.ONE, device, shm, tcp, ucx, noUcx).encode());
+  }
+
+  private static List<String> warnings(Map<String, String> variables, Card... cards) {
+    return new SlowRoutes(
+            new Roster(List.of(cards)), Settings.of(variables).transports(), variables)
+        .warnings();
+  }
+
+  @Test
+  void aPairTakesSharedMemoryThenRdmaThenTcp() {
+    Card first = card("a", true, SHM, "t", RDMA);
+    assertThat(Way.between(first, first)).isEqualTo(Way.SHM);
+    assertThat(Way.between(first, card("b", true, SHM, "t", RDMA))).isEqualTo(Way.UCX);
+    assertThat(Way.between(first, card("b", true, SHM, "t", PLAIN))).isEqualTo(Way.TCP);
+    assertThat(Way.between(first, card("b", true, SHM, null, PLAIN))).isEqualTo(Way.UCX);
+    assertThat(Way.between(first, card("b", false, SHM, null, null))).isEqualTo(Way.NONE);
+  }
+
+  @Test
+  void theBestRoutesRaiseNoAlarm() {
+    Card a = card("a", true, SHM, "t", RDMA);
+    Card b = card("b", true, SHM, "t", RDMA);
+    Card ethernet = card("c", false, SHM, "t", null);
+    assertThat(warnings(Map.of("UCX_TLS", "rc,self"), a, b, a, b, ethernet, ethernet)).isEmpty();
+    Card ucxAlone = card("a", false, null, null, PLAIN);
+    assertThat(warnings(Map.of("TUTTI_TRANSPORT", "ucx"), ucxAlone, ucxAlone)).isEmpty();
+  }
+
+  @Test
+  void leavingOutSharedMemoryIsNamedOnce() {
+    Card a = card("a", false, null, "t", null);
+    Card b = card("b", false, null, "t", null);
+    assertThat(warnings(Map.of("TUTTI_TRANSPORT", "tcp"), a, b, a, b))
+        .singleElement()
+        .asString()
+        .contains("0 and 2 on a", "over TCP", "--transport tcp (TUTTI_TRANSPORT) leaves out shm");
+    assertThat(warnings(Map.of("TUTTI_TRANSPORT", "tcp"), a, b)).isEmpty();
+  }
+
+  @Test
+  void ucxWithoutItsSharedMemoryLanesIsNamed() {
+    Card a = card("a", true, null, null, RDMA);
+    assertThat(warnings(Map.of("TUTTI_TRANSPORT", "ucx", "UCX_TLS", "rc,self"), a, a))
+        .singleElement()
+        .asString()
+        .contains("--transport ucx", "no sm lane with UCX_TLS=rc,self");
+  }
+
+  @Test
+  void containersOfOneHostAreNamed() {
+    Card other = card("a", false, new Card.Shm("pid:[2]", SEGMENT, SEGMENT), "t", null);
+    assertThat(warnings(Map.of(), card("a", false, SHM, "t", null), other))
+        .singleElement()
+        .asString()
+        .contains("different process namespaces");
+  }
+
+  @Test
+  void anIdleRdmaDeviceIsNamedWithItsCause() {
+    Card a = card("a", true, SHM, "t", RDMA);
+    Card bare = card("b", true, SHM, "t", null);
+    assertThat(warnings(Map.of(), a, bare))
+        .containsExactly(
+            "a and b have RDMA devices, but talk without them: on b, libucp.so.0 is missing");
+    assertThat(warnings(Map.of("UCX_TLS", "tcp,self"), a, card("b", true, SHM, "t", PLAIN)))
+        .singleElement()
+        .asString()
+        .endsWith("on b, UCX has no RDMA lane with UCX_TLS=tcp,self");
+    assertThat(warnings(Map.of("TUTTI_TRANSPORT", "shm,tcp"), card("a", true, SHM, "t", null), bare))
+        .singleElement()
+        .asString()
+        .endsWith("--transport shm,tcp (TUTTI_TRANSPORT) leaves out ucx");
+  }
+}
