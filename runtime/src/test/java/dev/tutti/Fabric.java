@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The transports. UCX takes its library and its lanes from the environment, as it does for users. */
+/**
+ * The transports. UCX takes its library and its lanes from the environment, as it does for users.
+ */
 enum Fabric {
   SHM("shm"),
   TCP("shm,tcp"),

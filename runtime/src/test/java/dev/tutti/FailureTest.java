@@ -6,11 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.lang.foreign.Arena;
 import org.junit.jupiter.api.Test;
 
-
-
-
-
-
 class FailureTest {
   @Test
   void unevenCountsThatDisagreeAreCaughtBeforeAnythingIsWritten() {

@@ -2,22 +2,14 @@ package dev.tutti;
 
 import static dev.tutti.Communicator.ANY_SOURCE;
 import static dev.tutti.Communicator.ANY_TAG;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tutti.Memory.Longs;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MessagesTest {
-
 
   @Test
   void carriesEveryTypeOfArray() {
@@ -52,7 +44,6 @@ class MessagesTest {
           assertThat(got).containsExactly(1, 0xFFFFFF02);
         });
   }
-
 
   @Test
   void aReceivePicksItsTagAndCommunicatorOutOfTheQueue() {
@@ -91,8 +82,6 @@ class MessagesTest {
         });
   }
 
-
-
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 3000})
   void aSynchronousSendFinishesOnlyOnceItIsReceived(int count) {
@@ -106,9 +95,6 @@ class MessagesTest {
           assertThat(send.test()).isTrue();
         });
   }
-
-
-
 
   @Test
   void aCancelledReceiveLeavesTheMessageForTheNext() {
@@ -127,5 +113,4 @@ class MessagesTest {
           assertThat(got).containsExactly(4);
         });
   }
-
 }

@@ -1,5 +1,12 @@
 package dev.tutti;
 
+import static dev.tutti.Communicator.ANY_SOURCE;
+import static dev.tutti.Communicator.ANY_TAG;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tutti.Memory.Longs;
 import dev.tutti.schedule.Collective;
 import java.lang.foreign.Arena;
@@ -18,14 +25,10 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.tutti.Communicator.ANY_SOURCE;
-import static dev.tutti.Communicator.ANY_TAG;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-/** What a program may count on, whichever transport carries it. A broken rule may show as a timeout. */
+/**
+ * What a program may count on, whichever transport carries it. A broken rule may show as a timeout.
+ */
 @ParameterizedClass
 @EnumSource
 class TransportContractTest {

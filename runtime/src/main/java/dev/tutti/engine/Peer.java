@@ -77,9 +77,10 @@ public final class Peer {
   /** As {@link #trySend}, even for data that the peer could read in place. */
   public boolean trySendCopy(
       long channel, int tag, long signature, Span data, long at, long bytes) {
-    boolean sent = backlog.isEmpty()
-        && !link.isThrottled()
-        && link.post(channel, tag, signature, data, at, bytes);
+    boolean sent =
+        backlog.isEmpty()
+            && !link.isThrottled()
+            && link.post(channel, tag, signature, data, at, bytes);
     if (sent) {
       countSent(bytes);
     }
@@ -122,7 +123,9 @@ public final class Peer {
     return Transfer.DONE;
   }
 
-  /** Where a message that was sent whole can be read until {@link #dropViewed}; 0 until it has come. */
+  /**
+   * Where a message that was sent whole can be read until {@link #dropViewed}; 0 until it has come.
+   */
   public long view(long frame) {
     return Frame.isOffer(frame) ? link.view(frame) : Frame.payload(frame);
   }

@@ -1,9 +1,9 @@
 package dev.tutti.plan;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 import dev.tutti.transport.Delivery;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** What one rank executes for one {@link Shape}. It holds no buffers and no state of a call. */
 final class Plan {

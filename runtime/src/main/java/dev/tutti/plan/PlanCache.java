@@ -1,11 +1,9 @@
 package dev.tutti.plan;
 
-import dev.tutti.arithmetic.Reduction;
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
-import dev.tutti.engine.Group;
+import dev.tutti.arithmetic.Reduction;
 import dev.tutti.schedule.Algorithm;
-import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.choice.Rules;
 import dev.tutti.schedule.choice.Situation;
 import java.util.LinkedHashMap;

@@ -1,14 +1,12 @@
 package dev.tutti.plan;
 
 import dev.tutti.arithmetic.PartialSums;
-import org.jspecify.annotations.Nullable;
 import dev.tutti.engine.Group;
 import dev.tutti.memory.Span;
 import dev.tutti.plan.Instruction.Place;
 import dev.tutti.schedule.Algorithm;
 import dev.tutti.schedule.Call;
 import dev.tutti.schedule.InPlace;
-import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.Pass;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
@@ -20,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an algorithm's schedule into a {@link Plan}. */
 final class PlanCompiler {
@@ -59,7 +58,11 @@ final class PlanCompiler {
     PlanCompiler compiler = new PlanCompiler(shape, group);
     compiler.addPasses(algorithm, passes, slicing.lanes());
     return new Plan(
-        shape, group.size(), compiler.code, compiler.scratchBytes, slicing.elements() * shape.width);
+        shape,
+        group.size(),
+        compiler.code,
+        compiler.scratchBytes,
+        slicing.elements() * shape.width);
   }
 
   private void addPasses(Algorithm algorithm, List<Pass> passes, int maxLanes) {

@@ -1,10 +1,10 @@
 package dev.tutti.plan;
 
-import dev.tutti.arithmetic.PartialSums;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
+import dev.tutti.arithmetic.PartialSums;
 import dev.tutti.arithmetic.Reduction;
 import dev.tutti.engine.Engine;
 import dev.tutti.engine.Group;

@@ -1,13 +1,13 @@
 package dev.tutti.plan;
 
 import dev.tutti.arithmetic.PartialSums;
-import org.jspecify.annotations.Nullable;
 import dev.tutti.arithmetic.Reduction;
 import dev.tutti.memory.Span;
 import dev.tutti.schedule.Blocks;
 import dev.tutti.schedule.Collective;
 import dev.tutti.schedule.Order;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a plan depends on: a call without its buffers. It is mutable, so that looking a plan up

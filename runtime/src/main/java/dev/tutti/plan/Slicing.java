@@ -1,7 +1,7 @@
 package dev.tutti.plan;
 
-import dev.tutti.schedule.Collective;
 import dev.tutti.schedule.Algorithm;
+import dev.tutti.schedule.Collective;
 
 /**
  * How a long reduction is cut. It is the same on every rank, whatever kind of buffer it has.

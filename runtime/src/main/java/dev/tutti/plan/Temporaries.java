@@ -1,6 +1,7 @@
 package dev.tutti.plan;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.tutti.plan.Instruction.Place;
 import dev.tutti.schedule.Region;
 import dev.tutti.schedule.Schedule;
@@ -13,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where a schedule's temporaries live. One that is only received, and then read by
- * reductions of the same round, needs no memory: they read the message itself. Nor does
- * one that only saves input for a send of the next round, since the send can take that copy. The
- * others are laid out in the plan's scratch block, but for exact partial sums, whose length varies.
+ * reductions of the same round, needs no memory: they read the message itself. Nor does one that
+ * only saves input for a send of the next round, since the send can take that copy. The others are
+ * laid out in the plan's scratch block, but for exact partial sums, whose length varies.
  */
 final class Temporaries {
   private static final long CACHE_LINE = 64;

@@ -9,7 +9,6 @@ import dev.tutti.team.Job;
 import dev.tutti.transport.route.Router;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Joins a job. */
 public final class Startup {

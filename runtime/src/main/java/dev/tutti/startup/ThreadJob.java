@@ -1,15 +1,15 @@
 package dev.tutti.startup;
 
-import dev.tutti.os.Host;
-import dev.tutti.os.Entropy;
-import java.util.function.IntFunction;
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
+import dev.tutti.os.Entropy;
+import dev.tutti.os.Host;
 import dev.tutti.settings.Settings;
 import dev.tutti.team.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Phaser;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A job whose ranks are threads of this JVM. */

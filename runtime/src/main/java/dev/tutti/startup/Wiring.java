@@ -73,7 +73,9 @@ final class Wiring implements AutoCloseable {
     int[] byTcp = roster.reachedBy(rank, Way.TCP);
     if (byTcp.length > 0) {
       List<String> addresses =
-          roster.cards().stream().map(card -> card.tcp() == null ? Card.ABSENT : card.tcp()).toList();
+          roster.cards().stream()
+              .map(card -> card.tcp() == null ? Card.ABSENT : card.tcp())
+              .toList();
       router.add(
           new TcpNetwork(
               rank, requireNonNull(switchboard), addresses, bootstrap.secret(), pool, router),

@@ -13,7 +13,6 @@ import dev.tutti.plan.PlanCache;
 import dev.tutti.plan.Run;
 import dev.tutti.plan.Shape;
 import dev.tutti.schedule.Collective;
-import dev.tutti.schedule.choice.Rules;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,19 +1,19 @@
 package dev.tutti.team;
 
+import dev.tutti.TuttiException;
+import dev.tutti.TuttiException.Reason;
+import dev.tutti.engine.Engine;
+import dev.tutti.engine.Group;
 import dev.tutti.engine.Peer;
 import dev.tutti.plan.Ledger;
 import dev.tutti.plan.PlanCache;
 import dev.tutti.plan.Venue;
 import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.choice.Rules;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import dev.tutti.TuttiException;
-import dev.tutti.TuttiException.Reason;
-import dev.tutti.engine.Engine;
-import dev.tutti.engine.Group;
 import dev.tutti.settings.Settings;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's membership of a running job, from which all its communicators derive. */
 public final class Job implements AutoCloseable {

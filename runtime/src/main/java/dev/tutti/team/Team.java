@@ -1,12 +1,12 @@
 package dev.tutti.team;
 
-import dev.tutti.plan.Venue;
-import dev.tutti.schedule.Layout;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
 import dev.tutti.engine.Group;
+import dev.tutti.plan.Venue;
+import dev.tutti.schedule.Layout;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;

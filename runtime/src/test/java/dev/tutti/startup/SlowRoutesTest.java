@@ -87,7 +87,8 @@ class SlowRoutesTest {
         .singleElement()
         .asString()
         .endsWith("on b, UCX has no RDMA lane with UCX_TLS=tcp,self");
-    assertThat(warnings(Map.of("TUTTI_TRANSPORT", "shm,tcp"), card("a", true, SHM, "t", null), bare))
+    assertThat(
+            warnings(Map.of("TUTTI_TRANSPORT", "shm,tcp"), card("a", true, SHM, "t", null), bare))
         .singleElement()
         .asString()
         .endsWith("--transport shm,tcp (TUTTI_TRANSPORT) leaves out ucx");

@@ -1,4 +1,6 @@
-/** All of a rank's transports as one: which of them serves each peer, and one sleep for them all. */
+/**
+ * All of a rank's transports as one: which of them serves each peer, and one sleep for them all.
+ */
 @NullMarked
 package dev.tutti.transport.route;
 

@@ -98,7 +98,8 @@ final class Connection {
   /** Reads up to the next message, and returns its frame, or 0. */
   long peek() {
     try {
-      // A new frame is shown before its payload is read, so that its receive can take that directly.
+      // A new frame is shown before its payload is read, so that its receive can take that
+      // directly.
       while (!garbled && readPayload() && !showing && readPacket() && !showing) {}
     } catch (Malformed e) {
       garbled = true;

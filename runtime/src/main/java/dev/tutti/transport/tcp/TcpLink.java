@@ -97,7 +97,9 @@ final class TcpLink implements Link {
     if (connection != null) {
       return connection.absence();
     }
-    return unreachable == null ? null : "has left the job or cannot be reached (" + unreachable + ")";
+    return unreachable == null
+        ? null
+        : "has left the job or cannot be reached (" + unreachable + ")";
   }
 
   @Override
