@@ -17,11 +17,12 @@ public final class BenchRank {
 
   private static Optional<Failure> run(Experiment asked, Communicator world) {
     Settings settings = Settings.fromEnvironment();
-    Roster roster = Roster.call(world, settings);
+    Census census = Census.take(world, settings);
     Experiment experiment;
     try {
-      experiment = new Room(roster).fit(asked);
-      experiment.loads().forEach(load -> Algorithms.chosen(experiment, load, settings));
+      experiment = new Room(census).fit(asked);
+      Algorithms algorithms = Algorithms.of(world);
+      experiment.loads().forEach(load -> algorithms.chosen(experiment, load));
     } catch (IllegalArgumentException e) {
       return Optional.of(Failure.refusal(String.valueOf(e.getMessage())));
     }
@@ -32,6 +33,6 @@ public final class BenchRank {
             Pace.STANDARD,
             world,
             operands -> Calls.of(experiment, world, operands));
-    return sweep.run(roster, System.out).map(Failure::wrongResult);
+    return sweep.run(census, System.out).map(Failure::wrongResult);
   }
 }

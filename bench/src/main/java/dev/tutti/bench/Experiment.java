@@ -85,11 +85,11 @@ record Experiment(
   }
 
   /** What was run, for a heading. */
-  String describe(boolean exactSums, Roster roster) {
+  String describe(boolean exactSums, Census census) {
     String sums = benchmark.reduces() ? exactSums ? ", exact sums" : ", fast sums" : "";
     String data =
         benchmark == Benchmark.BARRIER ? "" : ", " + Names.of(type) + ", " + buffers.description;
-    return roster.describe() + data + sums;
+    return census.describe() + data + sums;
   }
 
   /** The arguments that carry this to a rank. */

@@ -25,11 +25,11 @@ public record Invocation(
    *
    * @throws IllegalArgumentException with the cause, if it is already clear that the job cannot run
    */
-  public List<String> rankArguments(Roster expected) {
+  public List<String> rankArguments(Census expected) {
     return resolve(expected).encode();
   }
 
-  Experiment resolve(Roster expected) {
+  Experiment resolve(Census expected) {
     int ranks = expected.members().size();
     Benchmark benchmark = Benchmark.named(name);
     Format layout = Format.named(format);

@@ -7,7 +7,7 @@ import java.io.PrintStream;
 import java.util.List;
 
 /** The table's figures as one JSON document, written only once it is whole. */
-record JsonReport(Experiment experiment, boolean exactSums, Roster roster, PrintStream out)
+record JsonReport(Experiment experiment, boolean exactSums, Census census, PrintStream out)
     implements Report {
   @Override
   public void begin() {}
@@ -22,7 +22,7 @@ record JsonReport(Experiment experiment, boolean exactSums, Roster roster, Print
             .objectNode()
             .put("benchmark", experiment.benchmark().label())
             .put("ranks", experiment.ranks())
-            .put("hosts", roster.hosts())
+            .put("hosts", census.hosts())
             .put("type", Names.of(experiment.type()))
             .put("buffers", Names.of(experiment.buffers()))
             .put("sum", exactSums ? "exact" : "fast");

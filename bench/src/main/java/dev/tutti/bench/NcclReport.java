@@ -1,6 +1,6 @@
 package dev.tutti.bench;
 
-import dev.tutti.bench.Roster.Member;
+import dev.tutti.bench.Census.Member;
 import dev.tutti.bench.Row.Result;
 import dev.tutti.schedule.Collective;
 import java.io.PrintStream;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The layout of nccl-tests 2.19. The line that gives its version says who measured instead. */
-record NcclReport(Experiment experiment, boolean exactSums, Roster roster, PrintStream out)
+record NcclReport(Experiment experiment, boolean exactSums, Census census, PrintStream out)
     implements Report {
   private static final int TIME_WIDTH = 7;
   private static final int RATE_WIDTH = 6;
@@ -24,13 +24,13 @@ record NcclReport(Experiment experiment, boolean exactSums, Roster roster, Print
 
   @Override
   public void begin() {
-    out.println("# Measured by tutti bench: " + experiment.describe(exactSums, roster));
+    out.println("# Measured by tutti bench: " + experiment.describe(exactSums, census));
     out.println("# Collective test starting: " + program());
     out.println(parameters());
     out.println("#");
     out.println("# Using devices");
-    for (int rank = 0; rank < roster.members().size(); rank++) {
-      Member member = roster.members().get(rank);
+    for (int rank = 0; rank < census.members().size(); rank++) {
+      Member member = census.members().get(rank);
       out.printf(
           Locale.ROOT,
           "#  Rank %2d Group  0 Pid %6d on %10s device  0 [0000:00:00] CPU%n",

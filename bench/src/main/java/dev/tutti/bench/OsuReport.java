@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Locale;
 
 /** The layout of the OSU Micro-Benchmarks 7.4, with one comment line that says who measured. */
-record OsuReport(Experiment experiment, boolean exactSums, Roster roster, PrintStream out)
+record OsuReport(Experiment experiment, boolean exactSums, Census census, PrintStream out)
     implements Report {
   private static final double MEGABYTES_PER_GIGABYTE = 1e3;
 
   @Override
   public void begin() {
     print("%n# OSU MPI %s Test v7.4%n", title());
-    print("# Measured by tutti bench: %s%n", experiment.describe(exactSums, roster));
+    print("# Measured by tutti bench: %s%n", experiment.describe(exactSums, census));
     switch (experiment.benchmark()) {
       case BARRIER -> print("# Avg Latency(us)");
       case BANDWIDTH -> sizeHeading("Bandwidth (MB/s)");

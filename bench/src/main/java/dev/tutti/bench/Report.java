@@ -6,12 +6,12 @@ import java.util.List;
 /** Prints the results of a sweep, row by row as they come. Only the root rank has one. */
 sealed interface Report permits TableReport, OsuReport, NcclReport, JsonReport {
   /** The report in an experiment's format. */
-  static Report of(Experiment experiment, boolean exactSums, Roster roster, PrintStream out) {
+  static Report of(Experiment experiment, boolean exactSums, Census census, PrintStream out) {
     return switch (experiment.format()) {
-      case TABLE -> new TableReport(experiment, exactSums, roster, out);
-      case OSU -> new OsuReport(experiment, exactSums, roster, out);
-      case NCCL -> new NcclReport(experiment, exactSums, roster, out);
-      case JSON -> new JsonReport(experiment, exactSums, roster, out);
+      case TABLE -> new TableReport(experiment, exactSums, census, out);
+      case OSU -> new OsuReport(experiment, exactSums, census, out);
+      case NCCL -> new NcclReport(experiment, exactSums, census, out);
+      case JSON -> new JsonReport(experiment, exactSums, census, out);
     };
   }
 

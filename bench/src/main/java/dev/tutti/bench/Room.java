@@ -1,16 +1,16 @@
 package dev.tutti.bench;
 
-import static dev.tutti.bench.Roster.text;
+import static dev.tutti.bench.Census.text;
 
-import dev.tutti.bench.Roster.Member;
-import dev.tutti.bench.Roster.Pool;
+import dev.tutti.bench.Census.Member;
+import dev.tutti.bench.Census.Pool;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The memory that an experiment's buffers must fit in, on every host and in every rank. */
-record Room(Roster roster) {
+record Room(Census census) {
   /** The rest is for the size before, which may not be freed yet, and for the library's own use. */
   private static final double USABLE_SHARE = 0.5;
 
@@ -74,13 +74,13 @@ record Room(Roster roster) {
   }
 
   private Optional<String> shortageOfHosts(double[] bytes) {
-    for (Pool pool : roster.pools()) {
+    for (Pool pool : census.pools()) {
       double total = pool.ranks().stream().mapToDouble(rank -> bytes[rank]).sum();
       if (total > USABLE_SHARE * (double) pool.bytes()) {
         return Optional.of(
             "the buffers of %s take %s, and may have half of the %s of %s"
                 .formatted(
-                    Roster.ranks(pool.ranks().size()),
+                    Census.ranks(pool.ranks().size()),
                     text(total),
                     text((double) pool.bytes()),
                     pool.owner()));
@@ -95,7 +95,7 @@ record Room(Roster roster) {
   private Optional<String> shortageOfHeaps(double[] bytes, BufferKind kind) {
     boolean shared = kind == BufferKind.LIBRARY;
     for (int rank = 0; rank < bytes.length; rank++) {
-      Member member = roster.members().get(rank);
+      Member member = census.members().get(rank);
       double limit = (double) (shared ? member.sharedHeapBytes() : member.javaHeapBytes());
       if (bytes[rank] + OWN_BYTES > limit) {
         return Optional.of(

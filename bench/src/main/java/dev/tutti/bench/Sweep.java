@@ -50,17 +50,18 @@ final class Sweep {
   }
 
   /** Runs until the sizes end or a result is wrong, and returns what was wrong. Collective. */
-  Optional<String> run(Roster roster, PrintStream out) {
+  Optional<String> run(Census census, PrintStream out) {
     Optional<Report> report =
         world.rank() == Benchmark.ROOT
-            ? Optional.of(Report.of(experiment, settings.exactSums(), roster, out))
+            ? Optional.of(Report.of(experiment, settings.exactSums(), census, out))
             : Optional.empty();
     report.ifPresent(Report::begin);
     warmUp();
+    Algorithms algorithms = Algorithms.of(world);
     List<Row> rows = new ArrayList<>();
     for (Load load : experiment.loads()) {
       List<Result> results = placements.stream().map(inPlace -> measure(load, inPlace)).toList();
-      Row row = new Row(load, Algorithms.chosen(experiment, load, settings), results);
+      Row row = new Row(load, algorithms.chosen(experiment, load), results);
       rows.add(row);
       report.ifPresent(printer -> printer.add(row));
       if (row.wrong() > 0) {

@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Locale;
 
 /** A table for people, which says what its figures mean. */
-record TableReport(Experiment experiment, boolean exactSums, Roster roster, PrintStream out)
+record TableReport(Experiment experiment, boolean exactSums, Census census, PrintStream out)
     implements Report {
   @Override
   public void begin() {
     Benchmark benchmark = experiment.benchmark();
-    out.println(benchmark.label() + ": " + experiment.describe(exactSums, roster));
+    out.println(benchmark.label() + ": " + experiment.describe(exactSums, census));
     out.println();
     if (hasData()) {
       out.println("  size    " + sizeMeaning() + ", in bytes (K = 1024)");

@@ -86,16 +86,16 @@ class InvocationTest {
   @Test
   void eachHostHoldsOnlyTheBuffersOfItsOwnRanks() {
     Experiment experiment = experiment("allreduce -np 4 --size 1G");
-    assertThat(new Room(Rosters.of(4, "a=8192 b=8192")).fit(experiment)).isEqualTo(experiment);
+    assertThat(new Room(Censuses.of(4, "a=8192 b=8192")).fit(experiment)).isEqualTo(experiment);
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> new Room(Rosters.of(4, "a=65536 b=8000")).fit(experiment))
+        .isThrownBy(() -> new Room(Censuses.of(4, "a=65536 b=8000")).fit(experiment))
         .withMessageEndingWith(
             "2 ranks take 4,096 MiB, and may have half of the 8,000 MiB of host b");
   }
 
   @Test
   void defaultSizesStopWhereTheSmallestHostsMemoryEnds() {
-    Experiment fitted = new Room(Rosters.of(2, "a=65536 b=32")).fit(experiment("allreduce"));
+    Experiment fitted = new Room(Censuses.of(2, "a=65536 b=32")).fit(experiment("allreduce"));
     assertThat(fitted.sizes().list()).endsWith(8L << 20);
   }
 

@@ -141,7 +141,7 @@ class ReportTest {
         Report.of(
             experiment,
             true,
-            Rosters.of(experiment.ranks(), hosts),
+            Censuses.of(experiment.ranks(), hosts),
             new PrintStream(bytes, true, StandardCharsets.UTF_8));
     List<Result> results =
         Arrays.stream(timings).map(timing -> new Result(timing, 0, Optional.empty())).toList();

@@ -49,7 +49,7 @@ final class Runs {
             Optional.ofNullable(options.get("--size")),
             arguments.suiteFlags());
     int ranks = Integer.parseInt(options.getOrDefault("-np", "2"));
-    return invocation.resolve(Rosters.of(ranks, "a=16384"));
+    return invocation.resolve(Censuses.of(ranks, "a=16384"));
   }
 
   static Outcome run(String line) {
@@ -74,7 +74,7 @@ final class Runs {
                     Runnable call = Calls.of(experiment, world, operands);
                     return () -> sabotage.run(call, world, operands);
                   });
-          fault.set(sweep.run(Rosters.of(experiment.ranks(), "a=16384"), out));
+          fault.set(sweep.run(Censuses.of(experiment.ranks(), "a=16384"), out));
         });
     return new Outcome(bytes.toString(StandardCharsets.UTF_8), fault.get());
   }

@@ -1,6 +1,6 @@
 package dev.tutti.cli;
 
-import dev.tutti.bench.Roster;
+import dev.tutti.bench.Census;
 import dev.tutti.cli.launch.BadInputException;
 import dev.tutti.cli.launch.LaunchOptions;
 import dev.tutti.cli.launch.Launcher;
@@ -28,7 +28,7 @@ record BenchJob(LaunchOptions options, ParseResult parsed, boolean json) {
    * @param arguments those of the main class; it throws {@link IllegalArgumentException} for what
    *     can be refused before any rank starts
    */
-  int run(Class<?> main, Function<Roster, List<String>> arguments)
+  int run(Class<?> main, Function<Census, List<String>> arguments)
       throws IOException, InterruptedException {
     if (json && parsed.hasMatchedOption("--tag-output")) {
       throw new BadInputException("--tag-output would spoil the JSON document; leave one out");
@@ -37,16 +37,16 @@ record BenchJob(LaunchOptions options, ParseResult parsed, boolean json) {
     java.add(System.getProperty("java.class.path"));
     java.add(main.getName());
     try {
-      java.addAll(arguments.apply(expectedRoster()));
+      java.addAll(arguments.apply(expectedCensus()));
     } catch (IllegalArgumentException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));
     }
     return Launcher.runJava(options, java);
   }
 
-  private Roster expectedRoster() {
+  private Census expectedCensus() {
     int ranks = options.ranksOr(DEFAULT_RANKS);
     boolean namesHosts = parsed.hasMatchedOption("--host") || parsed.hasMatchedOption("--hostfile");
-    return namesHosts ? Roster.expectedElsewhere(ranks) : Roster.expectedHere(ranks);
+    return namesHosts ? Census.expectedElsewhere(ranks) : Census.expectedHere(ranks);
   }
 }

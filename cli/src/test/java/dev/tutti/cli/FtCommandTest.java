@@ -73,6 +73,20 @@ class FtCommandTest {
             "tutti: class D needs 110,6\\d\\d MiB of memory, but host .* has [\\d,]+ MiB;.*\n");
   }
 
+  @Test
+  void usersProgramsDoNotSeeTheFftLibrary() throws Exception {
+    Files.writeString(
+        folder.resolve("Look.java"),
+        """
+        void main() {
+          IO.println(ClassLoader.getSystemResource("org/jtransforms/fft/DoubleFFT_1D.class"));
+        }
+        """);
+    assertThat(ClassLoader.getSystemResource("org/jtransforms/fft/DoubleFFT_1D.class")).isNotNull();
+    assertThat(new Cli(folder).run("run", "-np", "1", "Look.java").succeeded().lines())
+        .containsExactly("null");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

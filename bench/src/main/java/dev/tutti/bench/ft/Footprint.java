@@ -1,17 +1,17 @@
 package dev.tutti.bench.ft;
 
-import static dev.tutti.bench.Roster.text;
+import static dev.tutti.bench.Census.text;
 
-import dev.tutti.bench.Roster;
-import dev.tutti.bench.Roster.Member;
-import dev.tutti.bench.Roster.Pool;
+import dev.tutti.bench.Census;
+import dev.tutti.bench.Census.Member;
+import dev.tutti.bench.Census.Pool;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The memory that a {@link Solver} takes on each rank, held against what the ranks have. */
-record Footprint(Problem problem, Roster roster) {
+record Footprint(Problem problem, Census census) {
   /** An allowance for a JVM's own code, classes and stacks, and for the library's rings. */
   private static final long JVM_BYTES = 128 << 20;
 
@@ -22,7 +22,7 @@ record Footprint(Problem problem, Roster roster) {
 
   /** What does not fit, if anything. The hosts come first, since no flag can mend those. */
   Optional<String> shortage() {
-    return roster.pools().stream()
+    return census.pools().stream()
         .flatMap(pool -> shortageOf(pool).stream())
         .findFirst()
         .or(() -> everyRank().stream().flatMap(rank -> shortageOf(rank).stream()).findFirst());
@@ -34,10 +34,10 @@ record Footprint(Problem problem, Roster roster) {
       return Optional.empty();
     }
     String part =
-        pool.ranks().size() == roster.members().size()
+        pool.ranks().size() == census.members().size()
             ? ""
             : ", %s of it for %s on %s"
-                .formatted(text((double) needed), Roster.ranks(pool.ranks().size()), pool.owner());
+                .formatted(text((double) needed), Census.ranks(pool.ranks().size()), pool.owner());
     return Optional.of(
         "class %s needs %s of memory%s, but %s has %s; use more hosts, or a smaller class"
             .formatted(
@@ -49,7 +49,7 @@ record Footprint(Problem problem, Roster roster) {
   }
 
   private Optional<String> shortageOf(int rank) {
-    Member member = roster.members().get(rank);
+    Member member = census.members().get(rank);
     long shared = sharedBytes(rank);
     if (shared > member.sharedHeapBytes()) {
       // The advice is for all ranks, and slabs may be uneven.
@@ -71,7 +71,7 @@ record Footprint(Problem problem, Roster roster) {
             text((double) needed),
             what,
             rank,
-            roster.members().get(rank).host(),
+            census.members().get(rank).host(),
             text((double) limit));
   }
 
@@ -91,10 +91,10 @@ record Footprint(Problem problem, Roster roster) {
   }
 
   private Slabs slabs(int rank) {
-    return new Slabs(problem, rank, roster.members().size());
+    return new Slabs(problem, rank, census.members().size());
   }
 
   private List<Integer> everyRank() {
-    return IntStream.range(0, roster.members().size()).boxed().toList();
+    return IntStream.range(0, census.members().size()).boxed().toList();
   }
 }

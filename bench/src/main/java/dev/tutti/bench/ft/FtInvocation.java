@@ -1,7 +1,7 @@
 package dev.tutti.bench.ft;
 
+import dev.tutti.bench.Census;
 import dev.tutti.bench.Names;
-import dev.tutti.bench.Roster;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,7 +16,7 @@ public record FtInvocation(String problemClass, boolean json, String version) {
    *
    * @throws IllegalArgumentException with the cause, if it is already clear that the job cannot run
    */
-  public List<String> rankArguments(Roster expected) {
+  public List<String> rankArguments(Census expected) {
     Optional<String> refusal = refusal(expected);
     if (refusal.isPresent()) {
       throw new IllegalArgumentException(refusal.get());
@@ -33,15 +33,15 @@ public record FtInvocation(String problemClass, boolean json, String version) {
   }
 
   /** Why these ranks cannot run the class, if they cannot. */
-  Optional<String> refusal(Roster roster) {
+  Optional<String> refusal(Census census) {
     Problem problem = problem();
-    int ranks = roster.members().size();
+    int ranks = census.members().size();
     if (ranks > Slabs.mostRanks(problem)) {
       return Optional.of(
           "class %s runs on at most %s ranks, not %s: each needs a plane of the %sx%sx%s grid"
               .formatted(
                   problem, Slabs.mostRanks(problem), ranks, problem.nx, problem.ny, problem.nz));
     }
-    return new Footprint(problem, roster).shortage();
+    return new Footprint(problem, census).shortage();
   }
 }

@@ -3,8 +3,8 @@ package dev.tutti.bench.ft;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
+import dev.tutti.bench.Census;
 import dev.tutti.bench.Failure;
-import dev.tutti.bench.Roster;
 import dev.tutti.settings.Settings;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -29,8 +29,8 @@ public final class FtRank {
 
   /** Collective. Only rank 0 writes to the stream. */
   static Optional<Failure> run(FtInvocation invocation, Communicator world, PrintStream stream) {
-    Roster roster = Roster.call(world, Settings.fromEnvironment());
-    Optional<String> refusal = invocation.refusal(roster);
+    Census census = Census.take(world, Settings.fromEnvironment());
+    Optional<String> refusal = invocation.refusal(census);
     if (refusal.isPresent()) {
       return refusal.map(Failure::refusal);
     }
@@ -38,8 +38,8 @@ public final class FtRank {
         world.rank() == 0 ? stream : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
     FtReport report =
         invocation.json()
-            ? new FtJsonReport(roster, out)
-            : new NpbReport(invocation.problem(), roster, invocation.version(), out);
+            ? new FtJsonReport(census, out)
+            : new NpbReport(invocation.problem(), census, invocation.version(), out);
     report.begin();
     Outcome outcome = measure(invocation.problem(), world, report);
     report.end(outcome);

@@ -1,6 +1,6 @@
 package dev.tutti.bench.ft;
 
-import dev.tutti.bench.Roster;
+import dev.tutti.bench.Census;
 import java.io.PrintStream;
 import java.util.DoubleSummaryStatistics;
 import java.util.Locale;
@@ -9,7 +9,7 @@ import java.util.Locale;
  * The layout of NPB 3.4's MPI version. The line under the title says who measured, and so do those
  * that would name NPB's version and compiler.
  */
-record NpbReport(Problem problem, Roster roster, String version, PrintStream out)
+record NpbReport(Problem problem, Census census, String version, PrintStream out)
     implements FtReport {
   /** NPB's numbers for the two timers. It calls the all-to-all of slabs "transpose1_glo". */
   private static final int TOTAL_TIMER = 1;
@@ -19,7 +19,7 @@ record NpbReport(Problem problem, Roster roster, String version, PrintStream out
   @Override
   public void begin() {
     print("%n%n NAS Parallel Benchmarks 3.4 -- FT Benchmark%n%n");
-    print(" Measured by tutti bench, not by NPB's code: %s%n", roster.describe());
+    print(" Measured by tutti bench, not by NPB's code: %s%n", census.describe());
     print(" Size                : %s  (class %s)%n", problem.size(), problem);
     print(" Iterations          : %14d%n", problem.steps);
     print(" Number of processes : %14d%n", ranks());
@@ -71,7 +71,7 @@ record NpbReport(Problem problem, Roster roster, String version, PrintStream out
   }
 
   private int ranks() {
-    return roster.members().size();
+    return census.members().size();
   }
 
   private void entry(String key, Object value) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tutti.bench.Roster;
-import dev.tutti.bench.Rosters;
+import dev.tutti.bench.Census;
+import dev.tutti.bench.Censuses;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Prints made-up outcomes. The columns are those of NPB's own logs. */
 class FtReportTest {
-  private static final Roster ROSTER = Rosters.of(2, "a=1024 b=1024");
+  private static final Census CENSUS = Censuses.of(2, "a=1024 b=1024");
 
   @Test
   void theLayoutIsNpbs() {
@@ -83,7 +83,7 @@ class FtReportTest {
     Outcome outcome = withLastOffBy(error);
     assertThat(npb(outcome)).contains(" Result verification failed\n", "  UNSUCCESSFUL\n");
     JsonNode json =
-        new ObjectMapper().readTree(print(outcome, out -> new FtJsonReport(ROSTER, out)));
+        new ObjectMapper().readTree(print(outcome, out -> new FtJsonReport(CENSUS, out)));
     assertThat(json.get("verified").asBoolean(true)).isFalse();
     assertThat(json.get("error").asText())
         .contains("step 20", "should be (512.4146770029, 511.5744692211)");
@@ -101,7 +101,7 @@ class FtReportTest {
   }
 
   private static String npb(Outcome outcome) {
-    return print(outcome, out -> new NpbReport(Problem.B, ROSTER, "tutti 1.2", out));
+    return print(outcome, out -> new NpbReport(Problem.B, CENSUS, "tutti 1.2", out));
   }
 
   private static String print(Outcome outcome, Function<PrintStream, FtReport> format) {

@@ -2,9 +2,9 @@ package dev.tutti.bench.ft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.bench.Roster;
-import dev.tutti.bench.Roster.Member;
-import dev.tutti.bench.Rosters;
+import dev.tutti.bench.Census;
+import dev.tutti.bench.Census.Member;
+import dev.tutti.bench.Censuses;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -25,22 +25,22 @@ class RefusalTest {
           W | 33 | a=24000          | class W runs on at most 32 ranks, not 33
           """)
   void aRefusalNamesTheNeedAndTheLimit(String problem, int ranks, String hosts, String cause) {
-    assertThat(refusal(problem, Rosters.of(ranks, hosts)).orElseThrow()).contains(cause);
+    assertThat(refusal(problem, Censuses.of(ranks, hosts)).orElseThrow()).contains(cause);
   }
 
   @Test
   void aClassThatFitsNoSingleHostRunsOnSeveral() {
-    assertThat(refusal("D", Rosters.of(64, "a=65536 b=65536"))).isEmpty();
+    assertThat(refusal("D", Censuses.of(64, "a=65536 b=65536"))).isEmpty();
   }
 
   @Test
   void containersOfOneMachineHaveItsMemoryOnlyOnce() {
-    Roster roster =
-        new Roster(
+    Census census =
+        new Census(
             List.of(
                 new Member("a", "boot", 1, 4 * GIB, 5 * GIB, 4 * GIB, GIB),
                 new Member("b", "boot", 1, 4 * GIB, 5 * GIB, 4 * GIB, GIB)));
-    assertThat(refusal("C", roster).orElseThrow())
+    assertThat(refusal("C", census).orElseThrow())
         .contains("but the machine of hosts a, b has 5,120 MiB");
   }
 
@@ -55,12 +55,12 @@ class RefusalTest {
     assertThat(refusal("D", alone(64 * GIB, GIB))).isEmpty();
   }
 
-  private static Roster alone(long sharedHeap, long javaHeap) {
-    return new Roster(
+  private static Census alone(long sharedHeap, long javaHeap) {
+    return new Census(
         List.of(new Member("a", "boot", 1, 128 * GIB, 128 * GIB, sharedHeap, javaHeap)));
   }
 
-  private static Optional<String> refusal(String problem, Roster roster) {
-    return new FtInvocation(problem, false, "test").refusal(roster);
+  private static Optional<String> refusal(String problem, Census census) {
+    return new FtInvocation(problem, false, "test").refusal(census);
   }
 }

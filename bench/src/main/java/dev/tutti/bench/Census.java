@@ -8,11 +8,7 @@ import com.sun.management.OperatingSystemMXBean;
 import dev.tutti.Communicator;
 import dev.tutti.os.Host;
 import dev.tutti.settings.Settings;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -29,7 +25,7 @@ import java.util.stream.IntStream;
  *
  * @param members by rank
  */
-public record Roster(List<Member> members) {
+public record Census(List<Member> members) {
   private static final long UNLIMITED = Long.MAX_VALUE;
   private static final double MEBIBYTE = 1 << 20;
 
@@ -69,7 +65,7 @@ public record Roster(List<Member> members) {
   public record Pool(String owner, List<Integer> ranks, long bytes) {}
 
   /** Asks every rank. Collective. */
-  public static Roster call(Communicator world, Settings settings) {
+  public static Census take(Communicator world, Settings settings) {
     Member own = member(settings.sharedHeapBytes(), Runtime.getRuntime().maxMemory());
     byte[] text = own.encode().getBytes(UTF_8);
     long[] lengths = new long[world.size()];
@@ -77,7 +73,7 @@ public record Roster(List<Member> members) {
     int longest = (int) Arrays.stream(lengths).max().orElseThrow();
     byte[] all = new byte[longest * world.size()];
     world.allGather(Arrays.copyOf(text, longest), all);
-    return new Roster(
+    return new Census(
         IntStream.range(0, world.size())
             .mapToObj(rank -> new String(all, rank * longest, (int) lengths[rank], UTF_8))
             .map(Member::parse)
@@ -85,18 +81,18 @@ public record Roster(List<Member> members) {
   }
 
   /** What is known before ranks start on this host: its memory, but not yet their heaps. */
-  public static Roster expectedHere(int ranks) {
-    return new Roster(Collections.nCopies(ranks, member(UNLIMITED, UNLIMITED)));
+  public static Census expectedHere(int ranks) {
+    return new Census(Collections.nCopies(ranks, member(UNLIMITED, UNLIMITED)));
   }
 
   /** What is known before ranks start on other hosts: nothing that limits them. */
-  public static Roster expectedElsewhere(int ranks) {
+  public static Census expectedElsewhere(int ranks) {
     Member unknown = new Member("", "", 0, UNLIMITED, UNLIMITED, UNLIMITED, UNLIMITED);
-    return new Roster(Collections.nCopies(ranks, unknown));
+    return new Census(Collections.nCopies(ranks, unknown));
   }
 
   public int hosts() {
-    return groupedBy(Roster::hostOf).size();
+    return groupedBy(Census::hostOf).size();
   }
 
   /** Such as "4 ranks", or "4 ranks on 2 hosts". */
@@ -107,7 +103,7 @@ public record Roster(List<Member> members) {
   /** The memory of each host, and then of each machine that holds several hosts. */
   public List<Pool> pools() {
     List<Pool> pools = new ArrayList<>();
-    for (List<Integer> ranks : groupedBy(Roster::hostOf)) {
+    for (List<Integer> ranks : groupedBy(Census::hostOf)) {
       Member first = members.get(ranks.getFirst());
       pools.add(new Pool("host " + first.host(), ranks, first.hostBytes()));
     }
@@ -146,19 +142,11 @@ public record Roster(List<Member> members) {
   private static Member member(long sharedHeapBytes, long javaHeapBytes) {
     return new Member(
         Host.name(),
-        bootId(),
+        Host.bootId(),
         ProcessHandle.current().pid(),
         ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize(),
         Host.memory(),
         sharedHeapBytes,
         javaHeapBytes);
-  }
-
-  private static String bootId() {
-    try {
-      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

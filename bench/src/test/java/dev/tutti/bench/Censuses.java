@@ -1,18 +1,18 @@
 package dev.tutti.bench;
 
-import dev.tutti.bench.Roster.Member;
+import dev.tutti.bench.Census.Member;
 import java.util.stream.IntStream;
 
 /** Made-up jobs, whose heaps have no limit. */
-public final class Rosters {
+public final class Censuses {
   private static final long FIRST_PID = 42;
 
-  private Rosters() {}
+  private Censuses() {}
 
   /** Deals ranks round machines such as "a=1024 b=512", whose memory is in MiB. */
-  public static Roster of(int ranks, String hosts) {
+  public static Census of(int ranks, String hosts) {
     String[] all = hosts.split(" ", -1);
-    return new Roster(
+    return new Census(
         IntStream.range(0, ranks).mapToObj(rank -> member(rank, all[rank % all.length])).toList());
   }
 
