@@ -16,7 +16,7 @@ final class Contact {
   private boolean opened;
   private boolean heard;
   private boolean left;
-  private boolean closed;
+  private boolean gone;
   private boolean reported;
 
   Contact(
@@ -54,17 +54,17 @@ final class Contact {
   void hear(Kind kind) {
     heard = true;
     left |= kind == Kind.LEFT || kind == Kind.CLOSED;
-    closed |= kind == Kind.CLOSED;
+    if (kind == Kind.CLOSED) {
+      giveUp();
+    }
   }
 
   /** Whether nothing more can reach the peer. It may cost a system call. */
   boolean isGone() {
-    return closed || endpoint.error() != Abi.OK || (address != null && address.isGoneFor(own));
-  }
-
-  /** Whether the peer still takes notices, as far as it has said. */
-  boolean isListening() {
-    return !closed && endpoint.isUsable();
+    if (!gone && address != null && address.isGoneFor(own)) {
+      giveUp();
+    }
+    return gone || endpoint.error() != Abi.OK;
   }
 
   @Nullable String absence() {
@@ -92,6 +92,11 @@ final class Contact {
   /** Fails the job because of what the peer has sent. */
   void reject(String input) {
     fail("rank %d has received %s from rank %d by UCX".formatted(rank, input, peer));
+  }
+
+  private void giveUp() {
+    gone = true;
+    endpoint.mute();
   }
 
   private void fail(String cause) {

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 
 /**
  * A {@code ucp_ep}, and the copies that UCX has yet to send on it. Until it is opened, and after it
- * is lost or closed, whatever is sent is dropped.
+ * is lost or muted, whatever is sent is dropped.
  */
 final class Endpoint {
   /** As UCX prints it: {@code lane[0]: 1:sysv/memory.0 md[1] -> ...}. 1.13 has no call for it. */
@@ -35,6 +35,7 @@ final class Endpoint {
 
   private long handle;
   private boolean inMemory;
+  private boolean muted;
   private String lanes = "";
   private long[] unsent = new long[UNSENT_LONGS];
   private int unsentLongs;
@@ -80,7 +81,12 @@ final class Endpoint {
   }
 
   boolean isUsable() {
-    return handle != 0 && error() == Abi.OK;
+    return handle != 0 && !muted && error() == Abi.OK;
+  }
+
+  /** Sends nothing more, because the peer is gone. UCX would log each attempt as an error. */
+  void mute() {
+    muted = true;
   }
 
   /** Whether it runs through shared memory, where a send that has completed is with its peer. */

@@ -279,7 +279,7 @@ public final class UcxNetwork implements Network {
   }
 
   private void tell(Contact contact, Kind kind, String text) {
-    if (contact.isListening()) {
+    if (!contact.isGone()) {
       notices.send(contact.endpoint(), new Notice(rank, kind, text));
     }
   }

@@ -1,0 +1,70 @@
+package dev.tutti.transport.ucx;
+
+import dev.tutti.memory.BlockPool;
+import dev.tutti.memory.Span;
+import dev.tutti.transport.Link;
+import dev.tutti.transport.Network;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+
+/** A network with no engine above it, for a scenario to drive by hand. */
+final class Rank implements Network.Client, AutoCloseable {
+  static final long CHANNEL = 0xfedc_8765_4321L;
+  static final long SIGNATURE = 0x8123_4567_89ab_cdefL;
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  final BlockPool pool = new BlockPool();
+  final UcxNetwork network;
+  final List<String> failures = new CopyOnWriteArrayList<>();
+  boolean askedToPoll;
+
+  Rank() throws IOException {
+    network = UcxNetwork.open(Scenarios.library(), false, pool);
+  }
+
+  static void await(BooleanSupplier condition, Rank... polled) {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new AssertionError("still waiting after " + PATIENCE);
+      }
+      for (Rank rank : polled) {
+        rank.network.poll();
+      }
+      Thread.yield();
+    }
+  }
+
+  static Span span(byte[] array) {
+    Span span = new Span();
+    span.bind(array, array.length, 1, true, "the array");
+    return span;
+  }
+
+  static boolean post(Link link, int tag, byte[] data) {
+    return link.post(CHANNEL, tag, SIGNATURE, span(data), 0, data.length);
+  }
+
+  @Override
+  public void wake() {}
+
+  @Override
+  public void keepPolling() {
+    askedToPoll = true;
+  }
+
+  @Override
+  public void fail(String cause) {
+    failures.add(cause);
+  }
+
+  @Override
+  public void close() {
+    network.close();
+    pool.clear();
+  }
+}

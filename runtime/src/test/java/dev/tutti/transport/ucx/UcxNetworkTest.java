@@ -1,0 +1,59 @@
+package dev.tutti.transport.ucx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Runs the scenarios on each library, on UCX's shared-memory lanes and on its tcp lane. */
+class UcxNetworkTest {
+  private static final List<Class<?>> SUITES =
+      List.of(MessageScenarios.class, PartingScenarios.class, ProcessScenarios.class);
+
+  @TestFactory
+  Stream<DynamicTest> debianInSharedMemory() throws Exception {
+    return run(Installation.DEBIAN, "sm,self");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> debianOverTcp() throws Exception {
+    return run(Installation.DEBIAN, "tcp");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> condaInSharedMemory() throws Exception {
+    return run(Installation.CONDA, "sm,self");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> condaOverTcp() throws Exception {
+    return run(Installation.CONDA, "tcp");
+  }
+
+  /** A scenario must also leave UCX with nothing to complain of. */
+  private static Stream<DynamicTest> run(Installation ucx, String lanes) throws Exception {
+    String[] names = SUITES.stream().map(Class::getName).toArray(String[]::new);
+    ProcessBuilder jvm = Fork.on(lanes, Fork.java(Scenarios.class, names));
+    jvm.environment().put(Scenarios.LIBRARY_VARIABLE, ucx.library());
+    Map<String, String> outputs = new HashMap<>();
+    for (String part : Fork.output(jvm).split("(?m)^" + Scenarios.STARTS, -1)) {
+      int end = Math.max(0, part.indexOf('\n'));
+      outputs.put(part.substring(0, end), part.substring(end).strip());
+    }
+    return SUITES.stream()
+        .flatMap(suite -> Scenarios.of(suite).stream())
+        .map(
+            scenario ->
+                dynamicTest(
+                    scenario.getName(),
+                    () ->
+                        assertThat(outputs.get(scenario.getName()))
+                            .as(scenario.getName())
+                            .isEqualTo(Scenarios.PASSED)));
+  }
+}
