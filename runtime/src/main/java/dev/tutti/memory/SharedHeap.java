@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  * any rank in the JVM.
  */
 public final class SharedHeap {
+  /** Is told of each range whose pages go back to the system, on any thread. */
+  public interface DiscardListener {
+    void discarding(long address, long bytes);
+  }
+
   /** Two cache lines, because processors fetch them in pairs. */
   private static final long GRAIN = 128;
 
@@ -34,7 +39,14 @@ public final class SharedHeap {
   private static long end;
   private static long bufferLimit;
 
+  private static volatile DiscardListener listener = (address, bytes) -> {};
+
   private SharedHeap() {}
+
+  /** For whoever has registered pages with a device. There is one such listener. */
+  public static void onDiscard(DiscardListener next) {
+    listener = next;
+  }
 
   public static SegmentId id() {
     return segment().id();
@@ -90,6 +102,7 @@ public final class SharedHeap {
   /** Gives up a block for good, because a peer might still touch it. */
   static void retire(long address, long bytes) {
     if (bytes >= LARGE) {
+      listener.discarding(address, sizeFor(bytes));
       segment().file().discard(address - start, sizeFor(bytes));
     }
   }

@@ -138,6 +138,12 @@ final class Abi {
   @C("offsetof(ucp_tag_recv_info_t, length)")
   static final long RECEIVED_LENGTH = 8;
 
+  @C("UCM_EVENT_VM_UNMAPPED")
+  static final int UNMAPPED = 1 << 17;
+
+  @C("UCM_EVENT_MEM_TYPE_FREE")
+  static final int DEVICE_MEMORY_FREED = 1 << 21;
+
   private Abi() {}
 
   /** Whether a {@code ucs_status_ptr_t} is a request, and not a status. */

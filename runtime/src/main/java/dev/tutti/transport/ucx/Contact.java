@@ -61,10 +61,7 @@ final class Contact {
 
   /** Whether nothing more can reach the peer. It may cost a system call. */
   boolean isGone() {
-    if (!gone && address != null && address.isGoneFor(own)) {
-      giveUp();
-    }
-    return gone || endpoint.error() != Abi.OK;
+    return hasEnded() || endpoint.error() != Abi.OK;
   }
 
   @Nullable String absence() {
@@ -82,7 +79,7 @@ final class Contact {
 
   /** Fails the job if the endpoint was lost before the peer had ever answered. */
   void checkReached() {
-    if (!heard && !reported && endpoint.error() != Abi.OK) {
+    if (!heard && !reported && endpoint.error() != Abi.OK && !hasEnded()) {
       fail(
           "rank %d cannot reach rank %d by UCX: %s%s"
               .formatted(rank, peer, worker.ucp.describe(endpoint.error()), Environment.choices()));
@@ -92,6 +89,13 @@ final class Contact {
   /** Fails the job because of what the peer has sent. */
   void reject(String input) {
     fail("rank %d has received %s from rank %d by UCX".formatted(rank, input, peer));
+  }
+
+  private boolean hasEnded() {
+    if (!gone && address != null && address.isGoneFor(own)) {
+      giveUp();
+    }
+    return gone;
   }
 
   private void giveUp() {

@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code ucp_context}: the devices that a worker will open. */
+/**
+ * A {@code ucp_context}: the devices that a worker will open. Each worker has its own, so that no
+ * cached registration outlives the buffers that UCX unmaps, unheard, when a worker ends.
+ */
 final class Context implements AutoCloseable {
   private static final String LOOPBACK = "lo";
 

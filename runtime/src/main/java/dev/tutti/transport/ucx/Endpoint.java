@@ -99,11 +99,15 @@ final class Endpoint {
   }
 
   void lose(int status) {
-    failed(error, handle, (byte) status);
+    if (error() == Abi.OK) {
+      Raw.putInt(error, status);
+      worker.countActivity();
+    }
   }
 
   /** Sends a block of the pool, and gives it back when UCX is done with it. */
   void send(long tag, long block, long bytes) {
+    worker.countActivity();
     long result = isUsable() ? worker.send(handle, tag, block, bytes) : Abi.OK;
     if (result == Abi.OK) {
       worker.pool.give(block, bytes);

@@ -13,7 +13,6 @@ final class Environment {
     set("UCX_DEBUG_SIGNO", "0", true);
     // The memory hooks would rewrite the code of mmap and munmap while other threads run it.
     set("UCX_MEM_MMAP_HOOK_MODE", "none", true);
-    set("UCX_MEM_EVENTS", "n", true);
     set("UCX_MEMTYPE_CACHE", "n", true);
     // UCX logs to standard output, which belongs to the program.
     set("UCX_LOG_FILE", "stderr", false);

@@ -1,5 +1,6 @@
 package dev.tutti.transport.ucx;
 
+import dev.tutti.memory.SharedHeap;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -84,6 +85,7 @@ final class Libucp {
     test = find("ucp_request_check_status");
     free = find("ucp_request_free");
     statusString = find("ucs_status_string");
+    replaceMemoryHooks();
   }
 
   /** A second version would be bound to the first one's {@code libucs}, and so is refused. */
@@ -119,6 +121,16 @@ final class Libucp {
     }
   }
 
+  /**
+   * RDMA caches registered memory by address, and must hear when pages go. UCX's hooks would miss
+   * the holes that the shared heap punches. It sees no other memory, so the heap reports instead.
+   */
+  private void replaceMemoryHooks() throws IOException {
+    MemorySegment unmapped = find("ucm_vm_munmap");
+    Native.call(find("ucm_set_external_event"), Abi.UNMAPPED | Abi.DEVICE_MEMORY_FREED);
+    SharedHeap.onDiscard((address, bytes) -> Native.call(unmapped, address, bytes));
+  }
+
   /** The JDK's own look-up would not say why a library does not load. */
   private static long open(String name) throws IOException {
     MemorySegment dlerror = Native.libc("dlerror");
@@ -133,7 +145,7 @@ final class Libucp {
     }
   }
 
-  private MemorySegment find(String function) throws IOException {
+  MemorySegment find(String function) throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       long address =
           Native.call(Native.libc("dlsym"), handle, arena.allocateFrom(function).address());

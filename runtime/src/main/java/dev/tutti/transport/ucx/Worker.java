@@ -86,7 +86,6 @@ final class Worker {
 
   /** Sends in the way that frees the memory soonest. */
   long send(long endpoint, long tag, long address, long bytes) {
-    activity++;
     return Native.call(ucp.send, endpoint, address, bytes, tag, copyParam, 0);
   }
 

@@ -59,7 +59,7 @@ final class PartingScenarios extends Scenarios {
     }
   }
 
-  @Scenario
+  @Scenario(logs = true)
   void anOfferToARankThatClosesNeverCountsAsReceived() throws IOException {
     try (Pair pair = new Pair()) {
       Transfer small = pair.offer(0, Rank.span(bytes(8)), Delivery.SYNCHRONOUS);

@@ -44,7 +44,7 @@ final class ProcessScenarios extends Scenarios {
   @Scenario
   void aPeerThatExitsAtOnceLosesNoMessage() throws Exception {
     try (Rank rank = new Rank()) {
-      Process peer = start("exit", rank, true);
+      Process peer = start("exit", lanes(), rank, true);
       assertThat(peer.inputReader(UTF_8).readLine()).isEqualTo("sent");
       Rank.await(() -> !peer.isAlive(), rank);
       assertThat(rank.network.nextCaller()).isOne();
@@ -62,10 +62,10 @@ final class ProcessScenarios extends Scenarios {
   }
 
   /** On the tcp lane, only UCX's peer error mode can tell: the peer's beacon is out of sight. */
-  @Scenario
+  @Scenario(logs = true)
   void aPeerThatIsKilledIsAbsentAndHoldsNothingUp() throws Exception {
     try (Rank rank = new Rank()) {
-      Process peer = start("stay", rank, inMemory());
+      Process peer = start("stay", lanes(), rank, inMemory());
       Link link = rank.network.connect(1);
       Rank.await(() -> link.peek() != 0, rank);
       Rank.post(link, 0, bytes(8));
@@ -86,9 +86,29 @@ final class ProcessScenarios extends Scenarios {
     }
   }
 
-  private static Process start(String part, Rank rank, boolean visible) throws IOException {
+  @Scenario(logs = true)
+  void aSendToAPeerWithNoLaneInCommonFailsTheJob() throws Exception {
+    try (Rank rank = new Rank()) {
+      Process peer = start("stay", inMemory() ? "tcp" : "sm", rank, true);
+      Link link = rank.network.connect(1);
+      rank.network.poll();
+      assertThat(rank.failures).isEmpty();
+      Rank.post(link, 0, bytes(8));
+      Rank.await(() -> !rank.failures.isEmpty(), rank);
+      peer.destroyForcibly().waitFor();
+      assertThat(rank.failures)
+          .containsExactly(
+              "rank 0 cannot reach rank 1 by UCX: Destination is unreachable, with UCX_TLS="
+                  + lanes());
+    }
+  }
+
+  private static Process start(String part, String lanes, Rank rank, boolean visible)
+      throws IOException {
     Process peer =
-        Fork.java(Peer.class, part, rank.network.address()).redirectError(Redirect.INHERIT).start();
+        Fork.on(lanes, Fork.java(Peer.class, part, rank.network.address()))
+            .redirectError(Redirect.INHERIT)
+            .start();
     Address address = Address.parse(peer.inputReader(UTF_8).readLine());
     if (!visible) {
       address = new Address("elsewhere", 0, "", "", "", address.worker());

@@ -14,7 +14,10 @@ import java.util.List;
 abstract class Scenarios {
   @Retention(RetentionPolicy.RUNTIME)
   @Target(ElementType.METHOD)
-  @interface Scenario {}
+  @interface Scenario {
+    /** Whether UCX has reason to log. */
+    boolean logs() default false;
+  }
 
   static final String STARTS = "scenario ";
   static final String PASSED = "passed";
@@ -31,9 +34,13 @@ abstract class Scenarios {
     return System.getenv(LIBRARY_VARIABLE);
   }
 
+  static String lanes() {
+    return System.getenv("UCX_TLS");
+  }
+
   /** Whether pairs of ranks get UCX's shared-memory lanes, and not its tcp lane. */
   static boolean inMemory() {
-    return !System.getenv("UCX_TLS").equals("tcp");
+    return !lanes().equals("tcp");
   }
 
   /** Runs the scenarios of the classes that are named. */

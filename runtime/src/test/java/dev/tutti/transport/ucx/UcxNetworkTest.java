@@ -3,6 +3,7 @@ package dev.tutti.transport.ucx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,31 +14,40 @@ import org.junit.jupiter.api.TestFactory;
 /** Runs the scenarios on each library, on UCX's shared-memory lanes and on its tcp lane. */
 class UcxNetworkTest {
   private static final List<Class<?>> SUITES =
-      List.of(MessageScenarios.class, PartingScenarios.class, ProcessScenarios.class);
+      List.of(
+          MessageScenarios.class,
+          MemoryScenarios.class,
+          PartingScenarios.class,
+          ProcessScenarios.class);
 
   @TestFactory
   Stream<DynamicTest> debianInSharedMemory() throws Exception {
-    return run(Installation.DEBIAN, "sm,self");
+    return run(Installation.DEBIAN, "sm,self", SUITES);
   }
 
   @TestFactory
   Stream<DynamicTest> debianOverTcp() throws Exception {
-    return run(Installation.DEBIAN, "tcp");
+    return run(Installation.DEBIAN, "tcp", SUITES);
   }
 
   @TestFactory
   Stream<DynamicTest> condaInSharedMemory() throws Exception {
-    return run(Installation.CONDA, "sm,self");
+    return run(Installation.CONDA, "sm,self", SUITES);
   }
 
   @TestFactory
   Stream<DynamicTest> condaOverTcp() throws Exception {
-    return run(Installation.CONDA, "tcp");
+    return run(Installation.CONDA, "tcp", SUITES);
   }
 
-  /** A scenario must also leave UCX with nothing to complain of. */
-  private static Stream<DynamicTest> run(Installation ucx, String lanes) throws Exception {
-    String[] names = SUITES.stream().map(Class::getName).toArray(String[]::new);
+  @TestFactory
+  Stream<DynamicTest> pastTwoGibibytes() throws Exception {
+    return run(Installation.DEBIAN, "sm,self", List.of(HugeScenarios.class));
+  }
+
+  private static Stream<DynamicTest> run(Installation ucx, String lanes, List<Class<?>> suites)
+      throws Exception {
+    String[] names = suites.stream().map(Class::getName).toArray(String[]::new);
     ProcessBuilder jvm = Fork.on(lanes, Fork.java(Scenarios.class, names));
     jvm.environment().put(Scenarios.LIBRARY_VARIABLE, ucx.library());
     Map<String, String> outputs = new HashMap<>();
@@ -45,15 +55,19 @@ class UcxNetworkTest {
       int end = Math.max(0, part.indexOf('\n'));
       outputs.put(part.substring(0, end), part.substring(end).strip());
     }
-    return SUITES.stream()
+    return suites.stream()
         .flatMap(suite -> Scenarios.of(suite).stream())
         .map(
-            scenario ->
+            test ->
                 dynamicTest(
-                    scenario.getName(),
-                    () ->
-                        assertThat(outputs.get(scenario.getName()))
-                            .as(scenario.getName())
-                            .isEqualTo(Scenarios.PASSED)));
+                    test.getName(), () -> judge(test, outputs.getOrDefault(test.getName(), ""))));
+  }
+
+  /** Most scenarios must also leave UCX with nothing to complain of. */
+  private static void judge(Method scenario, String output) {
+    boolean logs = scenario.getAnnotation(Scenarios.Scenario.class).logs();
+    assertThat(output.lines().filter(line -> !(logs && line.contains(" UCX  "))))
+        .as(scenario.getName())
+        .containsExactly(Scenarios.PASSED);
   }
 }
