@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
 
 /**
  * A connected socket that never blocks. Each call moves what it can, and returns how many bytes
@@ -17,6 +18,10 @@ public final class Stream implements AutoCloseable {
   private static final MemorySegment RECV = Libc.function("recv");
   private static final int EINTR = 4;
   private static final int EAGAIN = 11;
+
+  /** EPIPE, ENETUNREACH, ECONNRESET, ETIMEDOUT and EHOSTUNREACH. */
+  private static final Set<Integer> LOSSES = Set.of(32, 101, 104, 110, 113);
+
   private static final int END = Integer.MIN_VALUE;
   private static final long MSG_MORE = 0x8000;
   private static final long SIOCOUTQ = 0x5411;
@@ -39,8 +44,9 @@ public final class Stream implements AutoCloseable {
     return result == END ? "the connection was closed" : Libc.describe(-result);
   }
 
-  public int descriptor() {
-    return descriptor;
+  /** Whether such a result means that the peer is gone, as opposed to a fault on this side. */
+  public static boolean isLoss(int result) {
+    return LOSSES.contains(-result);
   }
 
   /** If {@code more} is to follow at once, the kernel holds a short packet back for it. */

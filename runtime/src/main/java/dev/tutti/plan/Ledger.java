@@ -14,7 +14,16 @@ public final class Ledger {
   public record Choice(String collective, String algorithm, int ranks, int hosts, String reason) {}
 
   /** How often a choice was made, and for which sizes. */
-  public record Entry(Choice choice, long calls, long leastBytes, long mostBytes) {}
+  public record Entry(Choice choice, long calls, long leastBytes, long mostBytes) {
+    /** Both entries for one choice, as one. */
+    public Entry plus(Entry other) {
+      return new Entry(
+          choice,
+          calls + other.calls,
+          Math.min(leastBytes, other.leastBytes),
+          Math.max(mostBytes, other.mostBytes));
+    }
+  }
 
   private static final class Tally {
     final AtomicLong calls = new AtomicLong();

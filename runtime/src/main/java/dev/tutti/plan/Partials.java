@@ -1,8 +1,12 @@
 package dev.tutti.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.arithmetic.PartialSums;
+import dev.tutti.engine.Engine;
 import dev.tutti.memory.BlockPool;
 import dev.tutti.memory.Span;
+import dev.tutti.plan.Instruction.Place;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +21,8 @@ final class Partials {
     long capacity;
   }
 
+  private final Run run;
+  private final Engine engine;
   private final BlockPool pool;
   private final List<Stored> stored = new ArrayList<>();
 
@@ -31,8 +37,10 @@ final class Partials {
 
   private int borrowedCount;
 
-  Partials(BlockPool pool) {
-    this.pool = pool;
+  Partials(Run run, Engine engine) {
+    this.run = run;
+    this.engine = engine;
+    this.pool = engine.pool();
   }
 
   Span get(int index) {
@@ -55,7 +63,55 @@ final class Partials {
     return place.sum;
   }
 
-  void addEncoded(long address) {
+  /** Carries out a {@link Instruction#SUM} whose messages are all in view. */
+  void sum(Instruction step, Inbox inbox) {
+    for (Place operand : step.operands) {
+      int index = operand.index();
+      if (operand.buffer() == Place.PARTIAL) {
+        addEncoded(get(index).start());
+      } else if (operand.buffer() != Place.MESSAGE) {
+        addRaw(run.span(operand), run.offset(operand), step.bytes);
+      } else if (step.routes[index].partial) {
+        check(step.routes[index], inbox.address(index), inbox.bytes(index), step.number);
+        addEncoded(inbox.address(index));
+      } else {
+        addRaw(inbox.address(index) + operand.offset());
+      }
+    }
+    if (step.to.buffer() == Place.PARTIAL) {
+      store(step.number, step.to.index());
+    } else {
+      round(step.number, step.bytes, run.span(step.to), run.offset(step.to));
+    }
+    forget(step.bytes);
+  }
+
+  /** Fails the job unless what a {@link Instruction#RECEIVE} has stored is a partial sum. */
+  void checkReceived(Instruction step) {
+    Span sum = get(step.to.index());
+    check(step.routes[0], sum.start(), sum.bytes(), step.number);
+  }
+
+  /** Gives all blocks back, at the end of a call. */
+  void clear() {
+    for (int i = 0; i < stored.size(); i++) {
+      free(stored.get(i));
+    }
+  }
+
+  private void check(Route from, long address, long bytes, long elements) {
+    if (!sums().isWellFormed(address, bytes, elements)) {
+      throw engine.fail(
+          "rank %d sent rank %d a damaged partial sum"
+              .formatted(from.peer(engine).rank(), engine.rank()));
+    }
+  }
+
+  private PartialSums sums() {
+    return requireNonNull(run.plan().shape.sums);
+  }
+
+  private void addEncoded(long address) {
     if (count == operands.length) {
       operands = Arrays.copyOf(operands, 2 * count);
     }
@@ -63,13 +119,13 @@ final class Partials {
   }
 
   /** An exact sum does not depend on the order of its operands. */
-  void addRaw(long address) {
+  private void addRaw(long address) {
     addEncoded(address);
     operands[count - 1] = operands[raw];
     operands[raw++] = address;
   }
 
-  void addRaw(Span span, long offset, long bytes) {
+  private void addRaw(Span span, long offset, long bytes) {
     long address = span.start() + offset;
     if (!span.isShared()) {
       address = borrow(bytes);
@@ -78,33 +134,22 @@ final class Partials {
     addRaw(address);
   }
 
-  /** Stores the exact sum of the operands, each of so many raw bytes, and forgets them. */
-  void sum(PartialSums sums, long elements, long bytes, int index) {
-    long length = sums.usualBytes(elements);
+  private void store(long elements, int index) {
+    long length = sums().usualBytes(elements);
     long capacity;
     do {
       long address = resize(index, length).start();
       capacity = stored.get(index).capacity;
-      length = sums.add(operands, raw, count, elements, address, capacity);
+      length = sums().add(operands, raw, count, elements, address, capacity);
     } while (length > capacity);
     resize(index, length);
-    forget(bytes);
   }
 
-  /** Rounds the exact sum of the operands into a span, and forgets them. */
-  void round(PartialSums sums, long elements, long bytes, Span to, long offset) {
+  private void round(long elements, long bytes, Span to, long offset) {
     long target = to.isShared() ? to.start() + offset : borrow(bytes);
-    sums.round(operands, raw, count, elements, target);
+    sums().round(operands, raw, count, elements, target);
     if (!to.isShared()) {
       to.write(target, offset, bytes);
-    }
-    forget(bytes);
-  }
-
-  /** Gives all blocks back, at the end of a call. */
-  void clear() {
-    for (int i = 0; i < stored.size(); i++) {
-      free(stored.get(i));
     }
   }
 

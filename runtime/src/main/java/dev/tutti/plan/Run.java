@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.TuttiException;
 import dev.tutti.TuttiException.Reason;
-import dev.tutti.arithmetic.PartialSums;
 import dev.tutti.arithmetic.Reduction;
 import dev.tutti.engine.Engine;
 import dev.tutti.engine.Group;
@@ -205,7 +204,11 @@ public final class Run extends Operation {
         send(step.routes[0], sum, 0, sum.bytes());
       }
       case Instruction.SUM -> {
-        return sum(step);
+        if (!inbox.viewAll(step.routes)) {
+          return false;
+        }
+        partials().sum(step, inbox);
+        inbox.dropAll(step.routes);
       }
       case Instruction.FORK -> {
         if (lane == 0) {
@@ -272,8 +275,7 @@ public final class Run extends Operation {
     }
     incoming = null;
     if (route.partial) {
-      Span sum = partials().get(step.to.index());
-      checkPartial(route, sum.start(), sum.bytes(), step.number);
+      partials().checkReceived(step);
     }
     return true;
   }
@@ -300,48 +302,9 @@ public final class Run extends Operation {
     return true;
   }
 
-  private boolean sum(Instruction step) {
-    if (!inbox.viewAll(step.routes)) {
-      return false;
-    }
-    Partials terms = partials();
-    for (Place operand : step.operands) {
-      int index = operand.index();
-      if (operand.buffer() == Place.PARTIAL) {
-        terms.addEncoded(terms.get(index).start());
-      } else if (operand.buffer() != Place.MESSAGE) {
-        terms.addRaw(span(operand), offset(operand), step.bytes);
-      } else if (step.routes[index].partial) {
-        checkPartial(step.routes[index], inbox.address(index), inbox.bytes(index), step.number);
-        terms.addEncoded(inbox.address(index));
-      } else {
-        terms.addRaw(inbox.address(index) + operand.offset());
-      }
-    }
-    if (step.to.buffer() == Place.PARTIAL) {
-      terms.sum(sums(), step.number, step.bytes, step.to.index());
-    } else {
-      terms.round(sums(), step.number, step.bytes, span(step.to), offset(step.to));
-    }
-    inbox.dropAll(step.routes);
-    return true;
-  }
-
-  private void checkPartial(Route from, long address, long bytes, long elements) {
-    if (!sums().isWellFormed(address, bytes, elements)) {
-      throw engine.fail(
-          "collective call #%d: rank %d sent rank %d a damaged partial sum"
-              .formatted(call, from.member, group.rank()));
-    }
-  }
-
-  private PartialSums sums() {
-    return requireNonNull(plan().shape.sums);
-  }
-
   private Partials partials() {
     if (partials == null) {
-      partials = new Partials(engine.pool());
+      partials = new Partials(this, engine);
     }
     return partials;
   }
@@ -375,17 +338,17 @@ public final class Run extends Operation {
     return true;
   }
 
-  private Plan plan() {
+  Plan plan() {
     return requireNonNull(plan);
   }
 
-  private Span span(Place place) {
+  Span span(Place place) {
     return place.buffer() == Place.INPUT
         ? input
         : place.buffer() == Place.OUTPUT ? output : scratch;
   }
 
-  private long offset(Place place) {
+  long offset(Place place) {
     return place.buffer() == Place.SCRATCH ? place.offset() : place.offset() + slice;
   }
 }

@@ -1,11 +1,38 @@
 package dev.tutti.cli.launch;
 
+import dev.tutti.plan.Ledger;
+import dev.tutti.team.Account;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** What {@code --report} prints on standard error when a job has ended. */
 final class JobReport {
-  private JobReport() {}
+  /** With more hosts than this, a line for each pair would bury the rest. */
+  private static final int MAX_HOSTS_IN_PAIRS = 4;
+
+  private record Route(String from, String to, String way) {}
+
+  private record Volume(long messages, long bytes) {
+    Volume plus(Volume other) {
+      return new Volume(messages + other.messages, bytes + other.bytes);
+    }
+  }
+
+  private final List<String> hosts;
+  private final int hostCount;
+  private final Map<Route, Volume> routes = new LinkedHashMap<>();
+  private final Map<Ledger.Choice, Ledger.Entry> algorithms = new LinkedHashMap<>();
+
+  private JobReport(List<String> hosts) {
+    this.hosts = hosts;
+    this.hostCount = Set.copyOf(hosts).size();
+  }
 
   /**
    * The report, in whole lines.
@@ -14,11 +41,89 @@ final class JobReport {
    * @param accounts by rank, from those that lived to give one
    */
   static String render(List<String> hosts, Map<Integer, String> accounts) {
-    StringBuilder text = new StringBuilder();
-    for (int rank = 0; rank < hosts.size(); rank++) {
-      text.append("rank %d (%s)\n".formatted(rank, hosts.get(rank)));
-      text.append(accounts.getOrDefault(rank, "gave no account").indent(2));
+    JobReport report = new JobReport(hosts);
+    new TreeMap<>(accounts).forEach((rank, text) -> report.add(rank, Account.parse(text)));
+    String title =
+        "tutti: report on %s on %s\n"
+            .formatted(count(hosts.size(), "rank"), count(report.hostCount, "host"));
+    int silent = hosts.size() - accounts.size();
+    if (silent > 0) {
+      title +=
+          "  It leaves out %s that failed, or never left the job.\n"
+              .formatted(count(silent, "rank"));
     }
+    return title + report.routeTable() + report.algorithmTable();
+  }
+
+  private void add(int rank, Account account) {
+    List<Account.Traffic> byPeer = new ArrayList<>(account.traffic());
+    byPeer.sort((a, b) -> Integer.compare(a.peer(), b.peer()));
+    for (Account.Traffic sent : byPeer) {
+      Route route = new Route(hosts.get(rank), hosts.get(sent.peer()), sent.route());
+      if (hostCount > MAX_HOSTS_IN_PAIRS && !route.from.equals(route.to)) {
+        route = new Route(route.from, "others", route.way.split(" to ", 2)[0]);
+      }
+      routes.merge(route, new Volume(sent.messages(), sent.bytes()), Volume::plus);
+    }
+    for (Ledger.Entry entry : account.algorithms()) {
+      algorithms.merge(entry.choice(), entry, Ledger.Entry::plus);
+    }
+  }
+
+  private String routeTable() {
+    List<List<String>> rows = new ArrayList<>();
+    routes.forEach(
+        (route, sent) ->
+            rows.add(
+                List.of(
+                    route.from, route.to, number(sent.messages), number(sent.bytes), route.way)));
+    return table(List.of("from", "to", "messages", "bytes", "route"), rows);
+  }
+
+  private String algorithmTable() {
+    List<List<String>> rows = new ArrayList<>();
+    algorithms.forEach(
+        (choice, entry) ->
+            rows.add(
+                List.of(
+                    choice.collective(),
+                    choice.algorithm(),
+                    number(choice.ranks()),
+                    number(choice.hosts()),
+                    number(Math.ceilDiv(entry.calls(), choice.ranks())),
+                    entry.leastBytes() == entry.mostBytes()
+                        ? number(entry.mostBytes())
+                        : number(entry.leastBytes()) + "-" + number(entry.mostBytes()),
+                    choice.reason())));
+    return table(
+        List.of("collective", "algorithm", "ranks", "hosts", "calls", "bytes", "reason"), rows);
+  }
+
+  /** Two columns of names, then numbers, then one of free text. */
+  private static String table(List<String> heads, List<List<String>> body) {
+    if (body.isEmpty()) {
+      return "";
+    }
+    List<List<String>> rows = new ArrayList<>(body);
+    rows.addFirst(heads);
+    StringBuilder format = new StringBuilder();
+    IntStream.range(0, heads.size() - 1)
+        .forEach(
+            column -> {
+              int width = rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(1);
+              format.append(column < 2 ? "  %-" : "  %").append(width).append('s');
+            });
+    format.append("  %s\n");
+    StringBuilder text = new StringBuilder("\n");
+    rows.forEach(row -> text.append(format.toString().formatted(row.toArray())));
     return text.toString();
+  }
+
+  private static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  private static String count(int number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
   }
 }

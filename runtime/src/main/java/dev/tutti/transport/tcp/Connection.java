@@ -57,7 +57,9 @@ final class Connection {
     this.pool = pool;
     this.client = client;
     this.reader = new Reader(stream, pool, limits.inboxBytes());
-    this.writer = new Writer(stream, pool);
+    this.writer =
+        new Writer(
+            stream, pool, why -> client.fail("sending to rank " + peer + " by TCP failed: " + why));
     this.shortCredit = new Credit(limits.shortWindow());
     this.pushCredit = new Credit(limits.pushWindow());
     this.outbounds = new Slots<>(slot -> new Outbound(this, slot));

@@ -5,6 +5,7 @@ import dev.tutti.memory.Raw;
 import dev.tutti.memory.SharedHeap;
 import dev.tutti.memory.Span;
 import dev.tutti.os.Stream;
+import java.util.function.Consumer;
 
 /**
  * The sending half of a socket. It takes a packet whole: what the kernel has no room for is copied
@@ -22,6 +23,7 @@ final class Writer {
 
   private final Stream stream;
   private final BlockPool pool;
+  private final Consumer<String> onFault;
 
   private long queue;
   private long capacity = USUAL_CAPACITY;
@@ -30,7 +32,9 @@ final class Writer {
   private long written;
   private boolean broken;
 
-  Writer(Stream stream, BlockPool pool) {
+  /** {@code onFault} hears of an error that the reading half will not meet. */
+  Writer(Stream stream, BlockPool pool, Consumer<String> onFault) {
+    this.onFault = onFault;
     this.stream = stream;
     this.pool = pool;
     this.queue = pool.take(capacity);
@@ -109,7 +113,12 @@ final class Writer {
   }
 
   private long count(int result) {
-    broken |= result < 0;
+    if (result < 0 && !broken) {
+      broken = true;
+      if (!Stream.isLoss(result)) {
+        onFault.accept(Stream.describe(result));
+      }
+    }
     written += Math.max(0, result);
     return Math.max(0, result);
   }
