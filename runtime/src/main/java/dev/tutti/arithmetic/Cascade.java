@@ -35,6 +35,8 @@ final class Cascade {
 
   Cascade() {
     Arrays.fill(levels, UNUSED);
+    levels[0] = new double[NUMBERS];
+    levels[1] = new double[NUMBERS];
   }
 
   /** Starts on the next block. The first terms must then go to level 0. */
@@ -83,11 +85,20 @@ final class Cascade {
     return terms;
   }
 
+  /**
+   * Adds plain vectors to an empty cascade if the kernel has a short cut, and says whether it had.
+   */
+  boolean tryToAdd(Format format, long[] vectors, int n) {
+    depth = n < 2 ? 0 : kernel.sum(format, vectors, n, levels[0], levels[1], count);
+    checked = depth > 0;
+    return checked;
+  }
+
   /** Adds {@link #terms} from a level down. Any level is exact, and the right one is quickest. */
   void addTerms(int from) {
     checked |= from == 0 && depth > 0;
     for (int level = from; level < depth; level++) {
-      if (twoSum(levels[level], terms) == 0) {
+      if (!twoSum(levels[level], terms)) {
         return;
       }
     }
@@ -102,10 +113,10 @@ final class Cascade {
     }
   }
 
-  /** Adds one term to one number, below the top level. */
-  void add(int index, double term) {
+  /** Adds one term to one number, from a level below the top one down. */
+  void add(int index, double term, int from) {
     double lost = term;
-    for (int level = 1; lost != 0; level++) {
+    for (int level = Math.min(from, depth); lost != 0; level++) {
       if (level == MAX_LEVELS || !Double.isFinite(lost)) {
         giveUp(index);
         return;
@@ -127,7 +138,7 @@ final class Cascade {
     }
     for (int sweeps = Math.min(depth - 1, MAX_SWEEPS); sweeps > 0; sweeps--) {
       for (int level = depth - 1; level > 0; level--) {
-        if (twoSum(levels[level - 1], levels[level]) == 0 && level == depth - 1) {
+        if (!twoSum(levels[level - 1], levels[level]) && level == depth - 1) {
           depth--;
         }
       }
@@ -142,22 +153,26 @@ final class Cascade {
     }
   }
 
-  private double twoSum(double[] sums, double[] addends) {
-    double largest = kernel.twoSum(sums, addends, count);
-    return Double.isFinite(largest) ? largest : giveUpWhereNotFinite(addends);
+  /** Returns whether anything was lost. */
+  private boolean twoSum(double[] sums, double[] addends) {
+    long bits = kernel.twoSum(sums, addends, 0, count);
+    // Finite losses may fill the exponent between them too, which only costs a look.
+    return Double.isFinite(Double.longBitsToDouble(bits))
+        ? bits != 0
+        : giveUpWhereNotFinite(addends);
   }
 
-  /** Returns the largest of the other losses. */
-  private double giveUpWhereNotFinite(double[] losses) {
-    double largest = 0;
+  /** Returns whether any other number lost anything. */
+  private boolean giveUpWhereNotFinite(double[] losses) {
+    boolean lost = false;
     for (int i = 0; i < count; i++) {
       if (!Double.isFinite(losses[i])) {
         giveUp(i);
         losses[i] = -0.0;
       }
-      largest = Math.max(largest, Math.abs(losses[i]));
+      lost |= losses[i] != 0;
     }
-    return largest;
+    return lost;
   }
 
   private void giveUp(int index) {

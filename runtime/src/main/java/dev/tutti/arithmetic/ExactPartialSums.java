@@ -19,15 +19,12 @@ record ExactPartialSums(Format format, int components) implements PartialSums {
 
   @Override
   public long add(long[] operands, int raw, int n, long elements, long target, long capacity) {
-    long numbers = elements * components;
-    return PartialAdder.open(format, operands, raw, n)
-        .encode(format, kernel(numbers, n), numbers, target, capacity);
+    return open(operands, raw, n, elements).encode(elements * components, target, capacity);
   }
 
   @Override
   public void round(long[] operands, int raw, int n, long elements, long target) {
-    long numbers = elements * components;
-    PartialAdder.open(format, operands, raw, n).round(format, kernel(numbers, n), numbers, target);
+    open(operands, raw, n, elements).round(elements * components, target);
   }
 
   @Override
@@ -36,7 +33,9 @@ record ExactPartialSums(Format format, int components) implements PartialSums {
         && PartialBlock.tile(format, address, bytes, elements * components);
   }
 
-  private static StripKernel kernel(long numbers, int n) {
-    return ScalarStrips.INSTANCE;
+  private PartialAdder open(long[] operands, int raw, int n, long elements) {
+    long bytes = elements * components * Double.BYTES;
+    Provider provider = bytes <= Provider.SHORT_BYTES ? ScalarProvider.INSTANCE : Provider.BEST;
+    return PartialAdder.open(format, provider.strips(n * bytes), operands, raw, n);
   }
 }

@@ -18,6 +18,8 @@ final class Lanes {
   static final VectorSpecies<Float> HALF_FLOATS =
       FLOATS.withShape(VectorShape.forBitSize(DOUBLES.vectorBitSize() / 2));
 
+  static final VectorSpecies<Integer> HALF_INTS = HALF_FLOATS.withLanes(int.class);
+
   /** The size of a whole vector. */
   static final int BYTES = DOUBLES.vectorByteSize();
 

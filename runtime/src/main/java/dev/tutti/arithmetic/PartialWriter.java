@@ -54,9 +54,17 @@ final class PartialWriter {
     int width = 0;
     int misfits = 0;
     if (sums.depth() > restLevel) {
-      sums.kernel().encode(heads, sums.level(restLevel), Tails.offset(format), codes, count);
-      width = shortestWidth(count);
-      misfits = countMisfits(width, count);
+      sums.kernel().encode(heads, sums.level(restLevel), Tails.offset(format), codes, 0, count);
+      misfits = countMisfits(0, count);
+      // A wider tail is tried only if it would be shorter with no misfit at all.
+      for (int wider = Short.BYTES; wider <= Double.BYTES; wider *= 2) {
+        int gain = misfits * EXCEPTION_BYTES - (wider - width) * count;
+        int fewer = gain > 0 ? countMisfits(wider, count) : misfits;
+        if (fewer * EXCEPTION_BYTES < gain) {
+          width = wider;
+          misfits = fewer;
+        }
+      }
     }
     block.place(format, address, count, width, exceptions + misfits);
     if (block.end() - address <= room) {
@@ -137,20 +145,6 @@ final class PartialWriter {
     }
     sums.settle();
     return narrowHeads;
-  }
-
-  /** Wider tails are tried only while they alone are shorter than the best so far. */
-  private int shortestWidth(int count) {
-    int best = 0;
-    int bestBytes = countMisfits(0, count) * EXCEPTION_BYTES;
-    for (int width = Short.BYTES; width <= Double.BYTES && width * count < bestBytes; width *= 2) {
-      int bytes = width * count + countMisfits(width, count) * EXCEPTION_BYTES;
-      if (bytes < bestBytes) {
-        best = width;
-        bestBytes = bytes;
-      }
-    }
-    return best;
   }
 
   private int countMisfits(int width, int count) {

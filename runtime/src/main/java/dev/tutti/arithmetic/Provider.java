@@ -28,4 +28,7 @@ interface Provider {
 
   /** Adds a range of exact products to a total. */
   void dot(double[] a, double[] b, int from, int to, Superaccumulator total);
+
+  /** The kernel for one call on partial sums, whose operands fill so many bytes of strips. */
+  StripKernel strips(long bytes);
 }

@@ -27,13 +27,21 @@ public final class Rehearsal {
   private static final AtomicBoolean WARNED = new AtomicBoolean();
   private static volatile boolean skipped;
 
+  private final long dueBytes;
   private final AtomicBoolean begun = new AtomicBoolean();
   private volatile boolean over;
 
   /** Threads race on this count, which only delays the rehearsal. */
   private long bytes;
 
-  Rehearsal() {}
+  Rehearsal() {
+    this(DUE_BYTES);
+  }
+
+  /** For a kernel whose twin is so fast that a rehearsal pays only after so many bytes. */
+  Rehearsal(long dueBytes) {
+    this.dueBytes = dueBytes;
+  }
 
   /** Sends all long vectors to the vector kernels at once, for tests and benchmarks of those. */
   public static void skipAll() {
@@ -47,7 +55,7 @@ public final class Rehearsal {
   /** Counts work that the twin does. Returns true once, and the caller must then {@link #begin}. */
   boolean isDue(long moreBytes) {
     bytes += moreBytes;
-    return bytes >= DUE_BYTES && !begun.get() && begun.compareAndSet(false, true);
+    return bytes >= dueBytes && !begun.get() && begun.compareAndSet(false, true);
   }
 
   /** Takes the two kernels' runs on a sample that nothing else touches. */

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each call to the scalar twin until the vector kernel for it has had its {@link Rehearsal}.
- * Samples are taken from real calls, so that the JIT sees the paths that the program's data takes.
+ * Most samples are taken from real calls, so that the JIT sees the paths that the program's data
+ * takes.
  */
 final class RehearsedProvider implements Provider {
   private static final Provider TWIN = ScalarProvider.INSTANCE;
@@ -19,6 +20,14 @@ final class RehearsedProvider implements Provider {
   private static final Rehearsal FLOAT_ADD = new Rehearsal();
   private static final Rehearsal SUM = new Rehearsal();
   private static final Rehearsal DOT = new Rehearsal();
+
+  /**
+   * The twin takes a few seconds for this much, and has by then lost about the second of processor
+   * time that a rehearsal costs.
+   */
+  private static final long STRIPS_DUE_BYTES = 8L << 30;
+
+  private static final Rehearsal STRIPS = new Rehearsal(STRIPS_DUE_BYTES);
 
   /** Loads the Vector API when it is first read. */
   private static final class Vectors {
@@ -89,6 +98,18 @@ final class RehearsedProvider implements Provider {
       begin(DOT, provider -> provider.dot(someA, someB, 0, someA.length, scrap));
     }
     TWIN.dot(a, b, from, to, total);
+  }
+
+  @Override
+  public StripKernel strips(long bytes) {
+    if (STRIPS.isOver()) {
+      return Vectors.PROVIDER.strips(bytes);
+    }
+    if (STRIPS.isDue(bytes)) {
+      StripSample sample = new StripSample();
+      begin(STRIPS, provider -> sample.run(provider.strips(0)));
+    }
+    return TWIN.strips(bytes);
   }
 
   private static void begin(Rehearsal rehearsal, Consumer<Provider> call) {

@@ -49,4 +49,9 @@ final class ScalarProvider implements Provider {
       total.addProduct(a[i], b[i]);
     }
   }
+
+  @Override
+  public StripKernel strips(long bytes) {
+    return ScalarStrips.INSTANCE;
+  }
 }

@@ -1,34 +1,46 @@
 package dev.tutti.arithmetic;
 
-/** Short loops over arrays, which are tolerable when interpreted and quick to compile. */
+/**
+ * The twin of {@link VectorStrips}. Its loops are short and work on arrays, so they are tolerable
+ * when interpreted and quick to compile.
+ */
 final class ScalarStrips implements StripKernel {
   static final ScalarStrips INSTANCE = new ScalarStrips();
 
   private ScalarStrips() {}
 
   @Override
-  public double twoSum(double[] sums, double[] terms, int count) {
-    long largest = 0;
-    for (int i = 0; i < count; i++) {
-      double sum = sums[i] + terms[i];
-      double lost = loss(sums[i], terms[i], sum);
+  public int sum(Format format, long[] vectors, int n, double[] sums, double[] rests, int count) {
+    return 0;
+  }
+
+  /** The JIT vectorises the first loop only if it is kept apart from the second. */
+  @Override
+  public long twoSum(double[] sums, double[] terms, int from, int to) {
+    for (int i = from; i < to; i++) {
+      double before = sums[i];
+      double term = terms[i];
+      double sum = before + term;
       sums[i] = sum;
-      terms[i] = lost;
-      largest = Math.max(largest, Double.doubleToRawLongBits(lost) & Long.MAX_VALUE);
+      terms[i] = loss(before, term, sum);
     }
-    return Double.longBitsToDouble(largest);
+    long bits = 0;
+    for (int i = from; i < to; i++) {
+      bits |= Double.doubleToRawLongBits(terms[i]);
+    }
+    return bits & Long.MAX_VALUE;
   }
 
   @Override
-  public void encode(double[] heads, double[] rests, long offset, int[] codes, int count) {
-    for (int i = 0; i < count; i++) {
+  public void encode(double[] heads, double[] rests, long offset, int[] codes, int from, int to) {
+    for (int i = from; i < to; i++) {
       codes[i] = Tails.encode(heads[i], rests[i], offset);
     }
   }
 
   @Override
-  public void decode(double[] heads, int[] codes, long offset, double[] rests, int count) {
-    for (int i = 0; i < count; i++) {
+  public void decode(double[] heads, int[] codes, long offset, double[] rests, int from, int to) {
+    for (int i = from; i < to; i++) {
       rests[i] = Tails.decode(heads[i], codes[i], offset);
     }
   }

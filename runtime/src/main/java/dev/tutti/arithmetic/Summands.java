@@ -8,8 +8,11 @@ final class Summands {
   private final int[] codes = new int[NUMBERS];
   private final double[] heads = new double[NUMBERS];
 
-  /** Where each operand's current block starts. */
+  /** Where each partial sum's current block starts. */
   private long[] starts = {};
+
+  /** The current block of each plain vector, and the heads of each partial sum. */
+  private long[] vectors = {};
 
   /** Where each operand's next block starts. */
   private long[] ends = {};
@@ -30,6 +33,7 @@ final class Summands {
     this.n = n;
     if (ends.length < n) {
       starts = new long[n];
+      vectors = new long[n];
       ends = new long[n];
     }
     System.arraycopy(operands, 0, ends, 0, n);
@@ -38,20 +42,31 @@ final class Summands {
   /** Adds the next block of every operand to an empty cascade, and settles it. */
   void addNextBlock(Cascade sums) {
     count = sums.count();
-    for (int i = 0; i < n; i++) {
+    for (int i = 0; i < raw; i++) {
+      vectors[i] = ends[i];
+      ends[i] += (long) count * format.width;
+    }
+    for (int i = raw; i < n; i++) {
       starts[i] = ends[i];
-      if (i < raw) {
-        staging.load(format, starts[i], sums.terms(), count);
+      block.read(format, starts[i], count);
+      vectors[i] = block.heads();
+      ends[i] = block.end();
+    }
+    if (!sums.tryToAdd(format, vectors, n)) {
+      for (int i = 0; i < n; i++) {
+        staging.load(format, vectors[i], sums.terms(), count);
         sums.addTerms(0);
-        ends[i] += (long) count * format.width;
-      } else {
-        block.read(format, starts[i], count);
-        addHeadsAndTails(sums);
-        addExceptions(sums);
-        ends[i] = block.end();
       }
     }
-    sums.settle();
+    for (int i = raw; i < n; i++) {
+      block.read(format, starts[i], count);
+      addTails(sums);
+      addExceptions(sums);
+    }
+    // One two-sum leaves nothing to settle.
+    if (n != 2 || raw != 2) {
+      sums.settle();
+    }
   }
 
   /**
@@ -63,7 +78,7 @@ final class Summands {
     total.clear();
     double special = 0;
     for (int i = 0; i < raw; i++) {
-      special += add(format.load(starts[i] + (long) index * format.width), 1, total);
+      special += add(format.load(vectors[i] + (long) index * format.width), 1, total);
     }
     for (int i = raw; i < n; i++) {
       block.read(format, starts[i], count);
@@ -78,30 +93,30 @@ final class Summands {
     return Double.isNaN(special) ? Double.NaN : special;
   }
 
-  private void addHeadsAndTails(Cascade sums) {
+  private void addTails(Cascade sums) {
     int width = block.tailWidth();
-    boolean coded = width == Short.BYTES || width == Integer.BYTES;
-    staging.load(format, block.heads(), sums.terms(), count);
-    if (coded) {
-      System.arraycopy(sums.terms(), 0, heads, 0, count);
-    }
-    sums.addTerms(0);
-    if (coded) {
-      staging.loadCodes(width, block.tails(), codes, count);
-      sums.kernel().decode(heads, codes, Tails.offset(format), sums.terms(), count);
-      sums.addTerms(1);
-    } else if (width == Double.BYTES) {
+    if (width == Double.BYTES) {
       staging.load(Format.DOUBLE, block.tails(), sums.terms(), count);
+      sums.addTerms(1);
+    } else if (width != 0) {
+      staging.load(format, block.heads(), heads, count);
+      staging.loadCodes(width, block.tails(), codes, count);
+      sums.kernel().decode(heads, codes, Tails.offset(format), sums.terms(), 0, count);
       sums.addTerms(1);
     }
   }
 
   private void addExceptions(Cascade sums) {
+    int previous = -1;
+    int level = 0;
     for (int e = 0; e < block.exceptionCount(); e++) {
       int index = block.index(e);
+      // A number's exceptions come largest first, so each starts a level further down.
+      level = index == previous ? level + 1 : 1;
+      previous = index;
       if (index < count) {
         // The product is exact, or else infinite, which makes the number hard.
-        sums.add(index, block.term(e) * block.factor(e));
+        sums.add(index, block.term(e) * block.factor(e), level);
       }
     }
   }

@@ -97,6 +97,11 @@ final class VectorProvider implements Provider {
     Extraction.ofThisThread().dot(a, b, from, to, total);
   }
 
+  @Override
+  public StripKernel strips(long bytes) {
+    return VectorStrips.INSTANCE;
+  }
+
   private record ByCount(Kernel two, Kernel more) implements Kernel {
     @Override
     public void reduce(long[] operands, int n, long target, long from, long to) {

@@ -2,6 +2,7 @@ package dev.tutti.arithmetic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dev.tutti.ExactSum;
 import dev.tutti.TuttiException;
 import java.io.File;
@@ -11,6 +12,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -63,6 +65,45 @@ class ProviderTest {
         .anyMatch(line -> line.contains("did not compile the vector code"));
   }
 
+  @Test
+  void partialSumsAreRehearsedOnlyAfterLongUseAndThenAllocateNothing() throws Exception {
+    Output output = run(LongPartialRun.class, VECTORS, "-verbose:class");
+    assertThat(output.out().stream().takeWhile(line -> !line.equals(LongPartialRun.EARLY)))
+        .noneMatch(line -> line.contains("jdk.incubator.vector."));
+    assertThat(output.out()).contains(VectorStrips.class.getSimpleName());
+    assertThat(output.err()).noneMatch(line -> line.contains("tutti"));
+  }
+
+  /** Claims work that it does not do, since the real amount takes seconds. */
+  static final class LongPartialRun {
+    static final String EARLY = "a gigabyte is done";
+
+    public static void main(String[] args) throws InterruptedException {
+      StripSample sample = new StripSample();
+      sample.run(Provider.BEST.strips(1 << 30));
+      awaitRehearsal();
+      System.out.println(EARLY);
+      sample.run(Provider.BEST.strips(1L << 40));
+      awaitRehearsal();
+      StripKernel kernel = Provider.BEST.strips(0);
+      ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+      long before;
+      do {
+        before = threads.getCurrentThreadAllocatedBytes();
+        sample.run(kernel);
+      } while (threads.getCurrentThreadAllocatedBytes() != before);
+      System.out.println(kernel.getClass().getSimpleName());
+    }
+  }
+
+  private static void awaitRehearsal() throws InterruptedException {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("tutti-rehearsal")) {
+        thread.join();
+      }
+    }
+  }
+
   /** Repeats one sum from before a rehearsal until after it. */
   static final class LongRun {
     public static void main(String[] args) throws InterruptedException {
@@ -76,11 +117,7 @@ class ProviderTest {
         sum.reduce(at, 4, at[4], bytes / 8);
         results.add(Arrays.hashCode(memory.asSlice(4L * bytes).toArray(ValueLayout.JAVA_LONG)));
         if (call == 9000) {
-          for (Thread thread : Thread.getAllStackTraces().keySet()) {
-            if (thread.getName().equals("tutti-rehearsal")) {
-              thread.join();
-            }
-          }
+          awaitRehearsal();
         }
       }
       System.exit(results.size() - 1);

@@ -1,5 +1,7 @@
 package dev.tutti.arithmetic;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.management.ThreadMXBean;
 import dev.tutti.ExactSum;
 import java.lang.foreign.Arena;
@@ -50,6 +52,7 @@ final class Workout {
         long[] operands = operands(format, kind);
         add(Reductions.of(format.element(), Operator.SUM, true), operands, OPERANDS);
         add(Reductions.of(format.element(), Operator.SUM, true), operands, 2);
+        addPartialCalls(format.element(), operands);
       }
     }
     long[] operands = operands(Oracle.DOUBLE, Terms.NOT_FINITE);
@@ -62,6 +65,23 @@ final class Workout {
     add(Reductions.of(Element.BYTE, Operator.PROD, true), operands, 2);
     add(new UserReduction(8, false, (left, right, count) -> right.copyFrom(left)), operands, 3);
     addArrayCalls(operands[0]);
+  }
+
+  private void addPartialCalls(Element element, long[] operands) {
+    PartialSums sums = requireNonNull(Reductions.of(element, Operator.SUM, true).partialSums());
+    MemorySegment partial = Arena.global().allocate(sums.maxBytes(LENGTH));
+    MemorySegment target = Arena.global().allocate((long) LENGTH * element.width());
+    long[] both = {operands[OPERANDS - 1], partial.address()};
+    results.add(partial);
+    results.add(target);
+    calls.add(
+        () -> {
+          int raw = OPERANDS - 1;
+          long bytes = sums.add(operands, raw, raw, LENGTH, partial.address(), partial.byteSize());
+          if (sums.isWellFormed(partial.address(), bytes, LENGTH)) {
+            sums.round(both, 1, 2, LENGTH, target.address());
+          }
+        });
   }
 
   private void addArrayCalls(long address) {
