@@ -7,11 +7,14 @@ import java.util.SplittableRandom;
 
 /** Vectors to add up, and room for their sum. Making new inputs overwrites the last ones. */
 final class Inputs {
+  /** How much may be written at the target. */
+  static final long ROOM_BYTES = Place.MEMORY.bytes;
+
   private static final long PAGE_BYTES = 4096;
 
   /** Shared by all trials, because faulting it in takes longer than a trial does. */
   private static final long MEMORY =
-      Arena.global().allocate(2 * Place.MEMORY.bytes, PAGE_BYTES).address();
+      Arena.global().allocate(Place.MEMORY.bytes + ROOM_BYTES, PAGE_BYTES).address();
 
   final Element element;
   final long[] operands;

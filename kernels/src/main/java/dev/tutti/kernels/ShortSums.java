@@ -1,8 +1,11 @@
 package dev.tutti.kernels;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.ExactSum;
 import dev.tutti.arithmetic.Element;
 import dev.tutti.arithmetic.Operator;
+import dev.tutti.arithmetic.PartialSums;
 import dev.tutti.arithmetic.Reductions;
 import dev.tutti.arithmetic.Rehearsal;
 import java.util.SplittableRandom;
@@ -19,7 +22,10 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** What one call costs on up to 4096 normal doubles: two ranks' sum, and {@link ExactSum}. */
+/**
+ * What one call costs on up to 4096 normal doubles: two ranks' sum, the two ends of a partial sum,
+ * and {@link ExactSum}.
+ */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -36,6 +42,9 @@ public class ShortSums {
   public int elements;
 
   private final ExactSum sum = new ExactSum();
+  private final PartialSums partials =
+      requireNonNull(Reductions.of(Element.DOUBLE, Operator.SUM, true).partialSums());
+  private long[] vectorAndPartial;
   private Inputs in;
   private double[] a;
   private double[] b;
@@ -43,6 +52,8 @@ public class ShortSums {
   @Setup
   public void fill() {
     in = new Inputs(Element.DOUBLE, Place.CACHE, 2, Data.NORMAL);
+    vectorAndPartial = new long[] {in.operands[0], in.target + in.bytes};
+    partials.add(in.operands, 2, 2, elements, vectorAndPartial[1], in.bytes);
     a = new double[elements];
     b = new double[elements];
     SplittableRandom random = new SplittableRandom(1);
@@ -59,6 +70,16 @@ public class ShortSums {
   public boolean arrayAndOperand() {
     return Reductions.of(in.element, Operator.SUM, true)
         .reduceArray(a, 0, in.operands[0], b, 0, elements);
+  }
+
+  @Benchmark
+  public long encodeTwoOperands() {
+    return partials.add(in.operands, 2, 2, elements, in.target, in.bytes);
+  }
+
+  @Benchmark
+  public void roundOperandAndPartial() {
+    partials.round(vectorAndPartial, 1, 2, elements, in.target);
   }
 
   @Benchmark

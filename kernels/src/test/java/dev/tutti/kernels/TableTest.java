@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 class TableTest {
   @Test
   void dividesBestTimesAndMarksOnlyTheMisses() {
-    Table table = new Table();
+    Table table = new Table("the exact sum", place -> place.target);
     Table.Row row = new Table.Row("DOUBLE", Place.CACHE, 4);
     table.addPlain(row, 10);
     table.addPlain(row, 20);
