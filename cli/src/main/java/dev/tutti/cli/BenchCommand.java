@@ -1,7 +1,5 @@
 package dev.tutti.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.bench.Arguments;
 import dev.tutti.bench.BenchRank;
 import dev.tutti.bench.Benchmark;
@@ -26,8 +24,6 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.Spec;
 
 /** {@code tutti bench}: checks a request, and starts the ranks that carry it out. */
 @Command(
@@ -84,8 +80,6 @@ final class BenchCommand implements Callable<Integer> {
 
   @Mixin private LaunchOptions options = new LaunchOptions();
 
-  @Spec private @Nullable CommandSpec command;
-
   private List<SuiteFlag> suiteFlags = List.of();
 
   @Override
@@ -105,8 +99,7 @@ final class BenchCommand implements Callable<Integer> {
             Optional.ofNullable(type),
             Optional.ofNullable(sizes),
             suiteFlags);
-    ParseResult parsed = requireNonNull(command).commandLine().getParseResult();
-    return new BenchJob(options, parsed, chosen.equalsIgnoreCase("json"))
+    return new BenchJob(options, chosen.equalsIgnoreCase("json"))
         .run(BenchRank.class, invocation::rankArguments);
   }
 
@@ -125,7 +118,7 @@ final class BenchCommand implements Callable<Integer> {
       Arguments arguments;
       try {
         arguments =
-            Arguments.part(words.reversed(), word -> takesValue(command.optionsMap().get(word)));
+            Arguments.part(words.reversed(), word -> valuesOf(command.optionsMap().get(word)) > 0);
       } catch (IllegalArgumentException e) {
         throw new ParameterException(command.commandLine(), e.getMessage());
       }
@@ -137,9 +130,7 @@ final class BenchCommand implements Callable<Integer> {
 
     /** A name may stand anywhere, but picocli wants a subcommand before that command's options. */
     private static boolean bringsFtForward(List<String> words, CommandSpec command) {
-      for (int i = 0;
-          i < words.size();
-          i += takesValue(command.optionsMap().get(words.get(i))) ? 2 : 1) {
+      for (int i = 0; i < words.size(); i += 1 + valuesOf(command.optionsMap().get(words.get(i)))) {
         if (words.get(i).equalsIgnoreCase(Benchmark.FT)) {
           words.remove(i);
           words.addFirst(Benchmark.FT);
@@ -149,8 +140,8 @@ final class BenchCommand implements Callable<Integer> {
       return false;
     }
 
-    private static boolean takesValue(@Nullable OptionSpec option) {
-      return option != null && option.arity().min() > 0;
+    private static int valuesOf(@Nullable OptionSpec option) {
+      return option == null ? 0 : option.arity().min();
     }
   }
 

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import picocli.CommandLine.ParseResult;
 
 /**
  * The ranks of a benchmark. They get this command's own class path, with the libraries that users'
@@ -16,7 +15,7 @@ import picocli.CommandLine.ParseResult;
  *
  * @param json whether standard output is to hold one JSON document
  */
-record BenchJob(LaunchOptions options, ParseResult parsed, boolean json) {
+record BenchJob(LaunchOptions options, boolean json) {
   private static final int DEFAULT_RANKS = 2;
 
   /** The benchmark checks that all ranks' arrays fit, but a root's may be most of them. */
@@ -30,7 +29,7 @@ record BenchJob(LaunchOptions options, ParseResult parsed, boolean json) {
    */
   int run(Class<?> main, Function<Census, List<String>> arguments)
       throws IOException, InterruptedException {
-    if (json && parsed.hasMatchedOption("--tag-output")) {
+    if (json && options.tagsOutput()) {
       throw new BadInputException("--tag-output would spoil the JSON document; leave one out");
     }
     List<String> java = new ArrayList<>(List.of(UNSHARED_HEAP, "-cp"));
@@ -46,7 +45,6 @@ record BenchJob(LaunchOptions options, ParseResult parsed, boolean json) {
 
   private Census expectedCensus() {
     int ranks = options.ranksOr(DEFAULT_RANKS);
-    boolean namesHosts = parsed.hasMatchedOption("--host") || parsed.hasMatchedOption("--hostfile");
-    return namesHosts ? Census.expectedElsewhere(ranks) : Census.expectedHere(ranks);
+    return options.namesHosts() ? Census.expectedElsewhere(ranks) : Census.expectedHere(ranks);
   }
 }

@@ -1,19 +1,14 @@
 package dev.tutti.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.bench.Benchmark;
 import dev.tutti.bench.ft.FtInvocation;
 import dev.tutti.bench.ft.FtRank;
 import dev.tutti.cli.launch.LaunchOptions;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code tutti bench ft}: checks a request, and starts the ranks that carry it out. */
 @Command(
@@ -35,13 +30,10 @@ final class FtCommand implements Callable<Integer> {
 
   @Mixin private LaunchOptions options = new LaunchOptions();
 
-  @Spec private @Nullable CommandSpec command;
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     FtInvocation invocation =
         new FtInvocation(problemClass, json, new Main.Version().getVersion()[0]);
-    return new BenchJob(options, requireNonNull(command).commandLine().getParseResult(), json)
-        .run(FtRank.class, invocation::rankArguments);
+    return new BenchJob(options, json).run(FtRank.class, invocation::rankArguments);
   }
 }

@@ -39,18 +39,6 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  /** Like ssh, it gives its words to a shell on the host, and exits with 255 if there is none. */
-  private static final String AGENT =
-      """
-      #!/bin/sh
-      host=${1#*@} home=${0%%/*}/${1#*@}
-      shift
-      [ -d "$home" ] || { echo "cluster: no route to $host" >&2; exit 255; }
-      cd "$home" && exec %s netns exec "%s$host" unshare --uts \\
-        env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME="$home" TMPDIR="$home/tmp" sh -ec '
-          hostname "$1"; mount --bind ../hosts /etc/hosts; . ./.profile; exec sh -c "$2"' - "$host" "$*"
-      """;
-
   private final String ip;
   private final Path folder;
   private final Family family;
@@ -168,7 +156,7 @@ final class Cluster implements AutoCloseable {
     }
     addNetwork("eth0", family.format + family.suffix);
     Files.writeString(folder.resolve("hosts"), hosts);
-    Files.writeString(agent(), AGENT.formatted(ip, prefix));
+    Files.writeString(agent(), agentScript());
     assertThat(agent().toFile().setExecutable(true)).isTrue();
   }
 
@@ -194,5 +182,19 @@ final class Cluster implements AutoCloseable {
     for (String namespace : namespaces) {
       String _ = execute(List.of(ip, "netns", "delete", namespace), "");
     }
+  }
+
+  /** Like ssh, it gives its words to a shell on the host, and exits with 255 if there is none. */
+  private String agentScript() {
+    return """
+      #!/bin/sh
+      host=${1#*@} home=${0%%/*}/${1#*@}
+      shift
+      [ -d "$home" ] || { echo "cluster: no route to $host" >&2; exit 255; }
+      cd "$home" && exec %s netns exec "%s$host" unshare --uts \\
+        env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME="$home" TMPDIR="$home/tmp" sh -ec '
+          hostname "$1"; mount --bind ../hosts /etc/hosts; . ./.profile; exec sh -c "$2"' - "$host" "$*"
+      """
+        .formatted(ip, prefix);
   }
 }

@@ -46,6 +46,18 @@ class LaunchOnHostsTest {
   }
 
   @Test
+  void aCommandLineWrittenForMpirunRunsAJavaProgram() throws Exception {
+    Files.writeString(folder.resolve("hostfile"), "host1 slots=2\nhost2 slots=2\n");
+    String line =
+        "--mca coll_hcoll_enable 0 --map-by node -np 4 --hostfile hostfile -x UCX_TLS=tcp,self"
+            + " -x UCX_NET_DEVICES=eth0";
+    Result result = cli.run(Scenario.SUM.with(on(line)));
+    assertThat(result.err()).isEqualTo("tutti: ignored --mca coll_hcoll_enable 0\n");
+    assertThat(result.lines()).containsExactly("4", "4", "4", "4");
+    assertThat(result.status()).isZero();
+  }
+
+  @Test
   void aHostThatGetsNoRankIsLeftAloneAndTheJobDoesNotSpanHosts() throws Exception {
     Result result = cli.run(HostScenario.GATHER.with(on("-np 2 --host host2:2,nowhere:2")));
     assertThat(result.succeeded().lines())

@@ -61,10 +61,11 @@ class LaunchOptionsTest {
           -np two                     | 'two' is not an int
           --summ fast                 | --sum
           --sum fats                  | did you mean "fast"
-          --transport tcp             | tcp is not available
+          --transport tpc             | did you mean "tcp"
           -x TUTTI_SUN=fast           | did you mean "TUTTI_SUM"
           -x NOT_SET_ANYWHERE         | no such variable
-          --bind-to socket            | core or none
+          --bind-to cores             | core or none
+          -wdir nowhere               | nowhere is missing
           -np 4096 --bind-to core     | --oversubscribe
           """)
   void aFaultyOptionExitsWith2BeforeAnyRankStarts(String options, String complaint)
@@ -90,6 +91,16 @@ class LaunchOptionsTest {
     assertThat(cpus("-np 3")).containsExactly(both, both, both);
     assertThat(cpus("-np 3 --bind-to core --oversubscribe"))
         .containsExactlyInAnyOrder(one, other, one);
+  }
+
+  @Test
+  void mpirunsFlagsShowTheBindingAndChooseTheWorkingDirectory() throws Exception {
+    int cpu = Host.allowedCpus().getLowestSetBit();
+    cli.inShell("exec taskset -c " + cpu + " \"$@\"");
+    Path work = Files.createDirectory(folder.resolve("work"));
+    Result result = cli.run(HostScenario.ECHO.with("--report-bindings -wdir work"));
+    assertThat(result.err()).isEqualTo("tutti: rank 0 may run on CPUs " + cpu + "\n");
+    assertThat(result.out()).endsWith(" " + work + "\n");
   }
 
   @Test

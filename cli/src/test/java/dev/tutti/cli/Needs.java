@@ -21,7 +21,11 @@ final class Needs {
   }
 
   static void root() throws IOException {
-    that(Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0), "it needs root");
+    that(isRoot(), "it needs root");
+  }
+
+  static boolean isRoot() throws IOException {
+    return Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
   }
 
   /** The full path of a program, which may be one of the administrator's. */

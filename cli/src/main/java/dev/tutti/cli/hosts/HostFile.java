@@ -84,7 +84,7 @@ public final class HostFile {
   }
 
   private HostEntry parseLine(String line) {
-    String tight = line.replaceAll(" ?= ?", "=").replaceFirst("^([^ :]+|\\S*]) ?: ?", "$1:");
+    String tight = line.replaceAll(" ?= ?", "=").replaceFirst("^(\\S*]|[^ :]+) ?: ?", "$1:");
     String[] words = tight.split(" ", -1);
     HostEntry first = HostEntry.parse(words[0]);
     Map<Key, String> values = new HashMap<>();

@@ -2,23 +2,18 @@ package dev.tutti.cli.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.OutputStream;
 import java.util.function.Consumer;
 
-/** The launcher's standard output and standard error. */
+/** A job's standard output and standard error. */
 final class JobOutput {
   private final Outlet out;
   private final Outlet err;
 
-  JobOutput(Consumer<IOException> onFailure) throws IOException {
-    this.out = new Outlet(new FileOutputStream(FileDescriptor.out), onFailure);
-    // Under 2>&1, and on a terminal, the two streams could tear each other's lines.
-    boolean merged = Files.isSameFile(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"));
-    this.err = merged ? out : new Outlet(new FileOutputStream(FileDescriptor.err), onFailure);
+  JobOutput(OutputStream out, OutputStream err, Consumer<IOException> onFailure) {
+    this.out = new Outlet(out, onFailure);
+    this.err = err.equals(out) ? this.out : new Outlet(err, onFailure);
   }
 
   /** Each stream of each rank is a writer of its own. */

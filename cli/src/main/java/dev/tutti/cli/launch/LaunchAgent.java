@@ -21,6 +21,12 @@ record LaunchAgent(Optional<String> chosen) {
       List.of(
           "-oBatchMode=yes", "-oRequestTTY=no", "-oConnectTimeout=20", "-oServerAliveInterval=15");
 
+  LaunchAgent {
+    if (chosen.isPresent() && chosen.get().isBlank()) {
+      throw new BadInputException("--launch-agent needs a command, such as ssh");
+    }
+  }
+
   /** How this machine is called in a job, whichever way the user spelt it. */
   static HostName thisMachine() {
     String name = Host.name();

@@ -1,10 +1,9 @@
 package dev.tutti.cli.launch;
 
-import dev.tutti.cli.hosts.HostEntry;
-import dev.tutti.cli.hosts.HostFile;
-import dev.tutti.cli.hosts.Mapping;
+import dev.tutti.cli.mpirun.Mca;
+import dev.tutti.cli.mpirun.Policies;
+import dev.tutti.cli.mpirun.Remarks;
 import dev.tutti.settings.Setting;
-import dev.tutti.startup.ThreadJob;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,8 +11,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -21,30 +20,14 @@ import picocli.CommandLine.Spec;
 
 /** The flags of every command that starts ranks: a picocli mixin. */
 public final class LaunchOptions {
-  @Option(
-      names = {"-np", "-n"},
-      paramLabel = "N",
-      description = "The number of ranks.")
-  private @Nullable Integer ranks;
+  /**
+   * What the flags come to, once checked.
+   *
+   * @param remark what became of those that were written for another launcher
+   */
+  record Resolved(JobPlan plan, RankSetup setup, LaunchAgent agent, Optional<String> remark) {}
 
-  @Option(
-      names = "--host",
-      paramLabel = "HOST[:SLOTS],...",
-      description = "The hosts, and how many ranks each takes. Default: this one.")
-  private List<String> hostLists = new ArrayList<>();
-
-  @Option(
-      names = "--hostfile",
-      paramLabel = "FILE",
-      description = "Read the hosts from a file, in Open MPI's or Hydra's format.")
-  private @Nullable Path hostFile;
-
-  @Option(
-      names = "--map-by",
-      paramLabel = "slot|node|ppr:N:node",
-      description =
-          "Fill one host after another, deal ranks to hosts in turn, or give each N. Default: slot.")
-  private String mapBy = "slot";
+  @Mixin private HostOptions hosts = new HostOptions();
 
   @Option(
       names = "--launch-agent",
@@ -68,7 +51,7 @@ public final class LaunchOptions {
   @Option(
       names = "-x",
       paramLabel = "NAME[=VALUE]",
-      description = "Set an environment variable in every rank.")
+      description = "Set an environment variable in every rank, on every host.")
   private List<String> exports = new ArrayList<>();
 
   @Option(names = "--tag-output", description = "Start each line of output with its rank.")
@@ -79,10 +62,9 @@ public final class LaunchOptions {
       description = "End with the routes, the bytes on each, and the algorithms that ran.")
   private boolean report;
 
-  private final Map<Setting, OptionSpec> settingFlags = new EnumMap<>(Setting.class);
+  @Mixin private MpirunOptions mpirun = new MpirunOptions();
 
-  /** Read once, since the file may be a pipe. */
-  private @Nullable List<HostEntry> hosts;
+  private final Map<Setting, OptionSpec> settingFlags = new EnumMap<>(Setting.class);
 
   /** Gives the command a flag for each line of the table of settings. Picocli calls it. */
   @Spec(Spec.Target.MIXEE)
@@ -105,71 +87,87 @@ public final class LaunchOptions {
    * launcher's is one rank a core.
    */
   public int ranksOr(int commandDefault) {
-    ranks = plan().knownSize().orElse(commandDefault);
+    int ranks = resolve().plan().knownSize().orElse(commandDefault);
+    hosts.setRanks(ranks);
     return ranks;
   }
 
-  JobPlan plan() {
-    if (ranks != null && (ranks < 1 || ranks > ThreadJob.MAX_RANKS)) {
-      throw new BadInputException("-np is " + ranks + ", but must be 1 to " + ThreadJob.MAX_RANKS);
-    }
+  /** Gives each host so many ranks, unless the user said how many there are or where they go. */
+  public void ranksAHostOr(int commandDefault) {
+    hosts.ranksAHostOr(commandDefault);
+  }
+
+  /** Whether the user named hosts, so that ranks may run on another machine than this. */
+  public boolean namesHosts() {
+    return hosts.namesHosts();
+  }
+
+  /** Whether each line of output starts with its rank. */
+  public boolean tagsOutput() {
+    return tagOutput || mpirun.tagOutput;
+  }
+
+  Resolved resolve() {
     try {
-      if (hosts == null) {
-        hosts = readHosts();
+      Remarks remarks = new Remarks();
+      Mca mca = new Mca(mpirun.mca, remarks);
+      LaunchAgent agent = new LaunchAgent(mca.launchAgent(Optional.ofNullable(launchAgent)));
+      JobPlan plan = hosts.plan(agent, remarks);
+      RankSetup setup = setup(mca.settings(settingFlags(), hosts.namesSeveralHosts()), remarks);
+      if (mpirun.countThreads) {
+        remarks.ignored("--use-hwthread-cpus");
       }
-      OptionalInt size = ranks == null ? OptionalInt.empty() : OptionalInt.of(ranks);
-      return new JobPlan(hosts, Mapping.parse(mapBy), size);
+      if (mpirun.prefix != null) {
+        remarks.ignored("--prefix " + mpirun.prefix);
+      }
+      return new Resolved(plan, setup, agent, remarks.line());
     } catch (IllegalArgumentException | IOException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));
     }
   }
 
-  private List<HostEntry> readHosts() throws IOException {
-    if (hostFile != null && !hostLists.isEmpty()) {
-      throw new BadInputException("--host and --hostfile both name the hosts: leave one out");
-    }
-    if (hostFile == null && hostLists.isEmpty()) {
-      return List.of(
-          new HostEntry(LaunchAgent.thisMachine(), OptionalInt.empty(), HostEntry.UNLIMITED));
-    }
-    List<HostEntry> entries = new ArrayList<>();
-    for (HostEntry entry :
-        hostFile == null
-            ? HostEntry.parseList(String.join(",", hostLists))
-            : HostFile.read(hostFile, false)) {
-      entries.add(
-          new HostEntry(launchAgent().canonical(entry.name()), entry.slots(), entry.maxSlots()));
-    }
-    return HostEntry.merge(entries);
-  }
-
-  LaunchAgent launchAgent() {
-    if (launchAgent != null && launchAgent.isBlank()) {
-      throw new BadInputException("--launch-agent needs a command, such as ssh");
-    }
-    return new LaunchAgent(Optional.ofNullable(launchAgent));
-  }
-
-  RankSetup setup() {
+  private Map<Setting, String> settingFlags() {
     Map<Setting, String> flags = new EnumMap<>(Setting.class);
+    if (mpirun.tcpInterface != null) {
+      flags.put(Setting.TCP_INTERFACE, mpirun.tcpInterface);
+    }
     settingFlags.forEach(
         (setting, flag) -> {
           if (!flag.originalStringValues().isEmpty()) {
             flags.put(setting, String.join(",", flag.originalStringValues()));
           }
         });
-    Map<String, String> variables = Exports.of(System.getenv(), exports, flags);
-    Path folder = Path.of("").toAbsolutePath();
-    return new RankSetup(binding(), false, variables, folder, false, tagOutput, report);
+    return flags;
   }
 
-  private Binding binding() {
-    return switch (bindTo) {
+  private RankSetup setup(Map<Setting, String> settings, Remarks remarks) {
+    List<String> allExports = new ArrayList<>(mpirun.exports);
+    allExports.addAll(exports);
+    return new RankSetup(
+        binding(remarks),
+        mpirun.reportBindings,
+        Exports.of(System.getenv(), allExports, settings),
+        (mpirun.folder == null ? Path.of("") : mpirun.folder).toAbsolutePath(),
+        mpirun.folder != null,
+        tagsOutput(),
+        report);
+  }
+
+  private Binding binding(Remarks remarks) {
+    String typed = bindTo == null ? mpirun.bindTo : bindTo;
+    boolean overloads = oversubscribe || mpirun.oversubscribe || hosts.oversubscribes();
+    return switch (typed) {
       case null -> Binding.DIVIDE;
       case "none" -> Binding.NONE;
-      case "core" -> oversubscribe ? Binding.CORE_OVERSUBSCRIBED : Binding.CORE;
-      default ->
-          throw new BadInputException("--bind-to takes core or none, not \"" + bindTo + "\"");
+      case "core" -> overloads ? Binding.CORE_OVERSUBSCRIBED : Binding.CORE;
+      case "core:overload-allowed" -> Binding.CORE_OVERSUBSCRIBED;
+      default -> {
+        if (!Policies.isOtherBinding(typed)) {
+          throw new BadInputException("--bind-to takes core or none, not \"" + typed + "\"");
+        }
+        remarks.ignored("--bind-to " + typed, "ranks divide the cores among them");
+        yield Binding.DIVIDE;
+      }
     };
   }
 }

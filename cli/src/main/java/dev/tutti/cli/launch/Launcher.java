@@ -1,6 +1,11 @@
 package dev.tutti.cli.launch;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -14,7 +19,18 @@ public final class Launcher {
   /** Runs on each rank what a {@code java} command would, given these arguments. */
   public static int runJava(LaunchOptions options, List<String> javaArguments)
       throws IOException, InterruptedException {
-    RunningJob job = new RunningJob(options.plan(), options.setup(), options.launchAgent());
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    // Under 2>&1, and on a terminal, the two streams could tear each other's lines.
+    boolean merged = Files.isSameFile(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"));
+    return runJava(
+        options, javaArguments, out, merged ? out : new FileOutputStream(FileDescriptor.err));
+  }
+
+  /** The same for a command that reads the job's output itself. The two streams may be one. */
+  public static int runJava(
+      LaunchOptions options, List<String> javaArguments, OutputStream out, OutputStream err)
+      throws IOException, InterruptedException {
+    RunningJob job = new RunningJob(options.resolve(), out, err);
     try (SignalGuard _ = new SignalGuard(job::interrupt);
         JobFolder folder = new JobFolder()) {
       return job.run(javaArguments, folder);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tutti.cli.hosts.HostEntry;
 import dev.tutti.cli.hosts.HostName;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ final class RunningJob {
   private final JobPlan plan;
   private final RankSetup setup;
   private final LaunchAgent launchAgent;
-  private final JobOutput output = new JobOutput(e -> end(Ending.outputLost(e)));
+  private final JobOutput output;
   private final List<Site> sites = new CopyOnWriteArrayList<>();
   private final Map<Integer, String> accounts = new ConcurrentHashMap<>();
 
@@ -48,11 +49,13 @@ final class RunningJob {
   private @Nullable Ending ending;
   private boolean over;
 
-  RunningJob(JobPlan plan, RankSetup setup, LaunchAgent launchAgent) throws IOException {
-    this.plan = plan.withoutIdleHosts();
-    this.setup = setup;
-    this.launchAgent = launchAgent;
-    this.cores = new ArrayList<>(Collections.nCopies(this.plan.hosts().size(), 0));
+  RunningJob(LaunchOptions.Resolved launch, OutputStream out, OutputStream err) {
+    this.plan = launch.plan().withoutIdleHosts();
+    this.setup = launch.setup();
+    this.launchAgent = launch.agent();
+    this.cores = new ArrayList<>(Collections.nCopies(plan.hosts().size(), 0));
+    this.output = new JobOutput(out, err, e -> end(Ending.outputLost(e)));
+    launch.remark().ifPresent(output::say);
   }
 
   /** Returns the job's exit status, once no rank is left and all their output is out. */

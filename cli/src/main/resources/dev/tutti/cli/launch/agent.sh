@@ -16,7 +16,7 @@ find_java() {
     [ -x "$java" ] || continue
     home=$(readlink -f -- "$java")
     home=${home%/bin/java}
-    version=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$home/release" 2>/dev/null)
+    version=$(sed -n 's/^JAVA_VERSION="\(1\.\)\{0,1\}\([0-9]*\).*/\2/p' "$home/release" 2>/dev/null)
     [ "${version:-0}" -ge "$oldest" ] && return
     older="; $home is version ${version:-unknown}"
   done
