@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       RunCommand.class,
       BenchCommand.class,
+      DoctorCommand.class,
       ClasspathCommand.class,
       JavaOptionsCommand.class,
       AlgorithmsCommand.class

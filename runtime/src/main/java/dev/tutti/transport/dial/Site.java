@@ -84,10 +84,9 @@ record Site(String namespace, List<Address> addresses, InterfaceChoice choice) {
         addresses.add(new Address(device.getName(), subnet, up, speed));
       }
     }
-    String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
     String link = Files.readSymbolicLink(Path.of("/proc/self/ns/net")).toString();
     String inode = link.substring(link.indexOf('[') + 1, link.indexOf(']'));
-    return new Site(String.join("-", boot, inode), addresses, choice);
+    return new Site(String.join("-", Host.bootId(), inode), addresses, choice);
   }
 
   /** The addresses that work and that the user allows, loopback among them. */
