@@ -66,6 +66,15 @@ record Address(
     return memory.equals(other.memory) && (queues & other.queues) != 0;
   }
 
+  /** Whether a word is no address, or that of a rank with which this one shares memory. */
+  boolean needsNoConnectionTo(String word) {
+    try {
+      return sharesMemoryWith(parse(word));
+    } catch (IllegalArgumentException noAddress) {
+      return true;
+    }
+  }
+
   /** Whether the owner of {@code own} can see that this rank has closed or died. */
   boolean isGoneFor(Address own) {
     if (!memory.equals(own.memory) || !processes.equals(own.processes)) {

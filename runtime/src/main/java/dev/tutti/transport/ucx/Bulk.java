@@ -29,6 +29,7 @@ final class Bulk {
   private final List<Fetch> views = new ArrayList<>();
   private int offers;
   private int unasked;
+  private int unfinished;
 
   Bulk(Worker worker, Endpoint endpoint, int rank, int peer, Consumer<String> onViolation) {
     this.worker = worker;
@@ -46,6 +47,7 @@ final class Bulk {
   Transfer ship(Span data) {
     int manner = mannerFor(data);
     int number = offers++;
+    unfinished++;
     if ((manner & Wire.HELD) == 0) {
       unasked++;
     }
@@ -94,12 +96,18 @@ final class Bulk {
     if ((manner & Wire.HELD) == 0) {
       unasked--;
     }
+    unfinished--;
     idleShipments.add(shipment);
   }
 
   void recycle(Fetch fetch) {
     fetch.target().clear();
+    unfinished--;
     idleFetches.add(fetch);
+  }
+
+  boolean isBusy() {
+    return unfinished > 0;
   }
 
   void reject(String input) {
@@ -115,6 +123,7 @@ final class Bulk {
   }
 
   private void start(Fetch fetch, long offer) {
+    unfinished++;
     fetch.open(offer, peer);
     if ((Wire.manner(offer) & Wire.HELD) != 0) {
       endpoint.send(Wire.requestTag(rank, fetch.number()), worker.pool.take(0), 0);

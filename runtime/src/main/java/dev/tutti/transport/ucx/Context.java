@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * cached registration outlives the buffers that UCX unmaps, unheard, when a worker ends.
  */
 final class Context implements AutoCloseable {
+  private static final String TCP = "tcp";
   private static final String LOOPBACK = "lo";
 
   /**
@@ -42,15 +43,19 @@ final class Context implements AutoCloseable {
   }
 
   /** Unless {@code beyondLoopback} or the user say so, its tcp lanes are those of loopback. */
-  static Context open(Libucp ucp, boolean beyondLoopback) throws IOException {
+  static synchronized Context open(Libucp ucp, boolean beyondLoopback) throws IOException {
     Context all = new Context(ucp, null);
+    if (all.lanes.stream().anyMatch(lane -> lane.transport().equals(TCP))) {
+      // The lock keeps other ranks' threads from reading the environment as it first changes.
+      Environment.connectWithoutBlocking();
+    }
     if (beyondLoopback || Environment.namesDevices()) {
       return all;
     }
     Set<String> kept = new LinkedHashSet<>(List.of(LOOPBACK));
     boolean exposed = false;
     for (Lane lane : all.lanes) {
-      exposed |= lane.transport().equals("tcp") && !lane.device().equals(LOOPBACK);
+      exposed |= lane.transport().equals(TCP) && !lane.device().equals(LOOPBACK);
       if (lane.isRdma()) {
         kept.add(lane.device());
       }

@@ -18,6 +18,15 @@ final class Environment {
     set("UCX_LOG_FILE", "stderr", false);
   }
 
+  /**
+   * A blocking connect would stall the rank, and frees an endpoint that is still in use if the peer
+   * closes just then. It is asked for only if there is a tcp lane, or UCX would warn that it is
+   * unused.
+   */
+  static void connectWithoutBlocking() {
+    set("UCX_TCP_CONN_NB", "y", false);
+  }
+
   /** Whether the user has named the network devices. */
   static boolean namesDevices() {
     return System.getenv("UCX_NET_DEVICES") != null;

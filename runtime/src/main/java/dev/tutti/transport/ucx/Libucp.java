@@ -32,6 +32,7 @@ final class Libucp {
   final MemorySegment cleanup;
   final MemorySegment printContext;
   final MemorySegment workerCreate;
+  final MemorySegment workerFlush;
   final MemorySegment workerDestroy;
   final MemorySegment getAddress;
   final MemorySegment releaseAddress;
@@ -66,6 +67,7 @@ final class Libucp {
     cleanup = find("ucp_cleanup");
     printContext = find("ucp_context_print_info");
     workerCreate = find("ucp_worker_create");
+    workerFlush = find("ucp_worker_flush_nbx");
     workerDestroy = find("ucp_worker_destroy");
     getAddress = find("ucp_worker_get_address");
     releaseAddress = find("ucp_worker_release_address");

@@ -174,6 +174,11 @@ final class UcxLink implements Link {
     return credited >= lastPosted;
   }
 
+  /** Whether an offered message is under way, in either direction. */
+  boolean isBusy() {
+    return bulk.isBusy();
+  }
+
   /** Drops the frames that have come, to see the credits behind them. It gives none for them. */
   void discardFrames() {
     do {

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's UCX worker, and its links, whose endpoints open on first use. */
@@ -26,8 +25,6 @@ public final class UcxNetwork implements Network {
 
   /** How long a closing rank waits for a peer that needs nothing from it but notices. */
   private static final long GRACE_NANOS = 1_000_000_000;
-
-  private static final long CLOSING_PAUSE_NANOS = 200_000;
 
   private final Context context;
   private final Worker worker;
@@ -180,12 +177,10 @@ public final class UcxNetwork implements Network {
       }
     } finally {
       beacon.close();
-      links.forEach(link -> link.contact().endpoint().close());
-      while (worker.progress()) {}
-      worker.destroy();
-      context.close();
-      links.forEach(UcxLink::free);
-      notices.free();
+      if (Teardown.run(
+          context, worker, links, addresses.stream().allMatch(own::needsNoConnectionTo))) {
+        notices.free();
+      }
     }
   }
 
@@ -201,7 +196,7 @@ public final class UcxNetwork implements Network {
     if (!announced) {
       start = System.nanoTime();
     }
-    while (worker.progress() && System.nanoTime() - start < GRACE_NANOS) {}
+    Teardown.drain(worker, start + GRACE_NANOS);
     readNotices();
     left = true;
     for (int caller; (caller = nextCaller()) != Transport.NOBODY; ) {
@@ -219,9 +214,7 @@ public final class UcxNetwork implements Network {
   }
 
   private void linger() {
-    if (!worker.progress()) {
-      LockSupport.parkNanos(CLOSING_PAUSE_NANOS);
-    }
+    Teardown.pause(worker);
     readNotices();
     links.forEach(UcxLink::discardFrames);
   }

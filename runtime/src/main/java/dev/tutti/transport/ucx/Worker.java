@@ -99,6 +99,11 @@ final class Worker {
     return Native.call(ucp.endpointFlush, endpoint, plainParam);
   }
 
+  /** Flushes all endpoints, and those too that UCX has made for callers. */
+  long flushAll() {
+    return Native.call(ucp.workerFlush, handle, plainParam);
+  }
+
   /** Starts a receive. It always returns a request, which may be complete already. */
   long receive(long tag, long address, long capacity) {
     long request =

@@ -8,8 +8,13 @@ import dev.tutti.transport.Frame;
 import dev.tutti.transport.Link;
 import dev.tutti.transport.Transfer;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /** Ranks of one JVM that leave, fail and close. */
 final class PartingScenarios extends Scenarios {
@@ -59,7 +64,7 @@ final class PartingScenarios extends Scenarios {
     }
   }
 
-  @Scenario(logs = true)
+  @Scenario
   void anOfferToARankThatClosesNeverCountsAsReceived() throws IOException {
     try (Pair pair = new Pair()) {
       Transfer small = pair.offer(0, Rank.span(bytes(8)), Delivery.SYNCHRONOUS);
@@ -87,12 +92,55 @@ final class PartingScenarios extends Scenarios {
     }
   }
 
+  /** UCX crashes within a few such rounds if it is closed or connected without care. */
+  @Scenario(logs = true)
+  void ranksThatCallEachOtherAsTheyCloseNeitherCrashNorHang() throws Exception {
+    SplittableRandom seeds = new SplittableRandom(1);
+    try (ExecutorService threads = Executors.newCachedThreadPool()) {
+      for (int round = 0; round < 40; round++) {
+        List<Rank> ranks = List.of(new Rank(), new Rank(), new Rank());
+        List<String> addresses =
+            ranks.stream().map(rank -> Rank.seenFromAfar(rank.network.address())).toList();
+        List<Future<?>> results = new ArrayList<>();
+        for (int i = 0; i < ranks.size(); i++) {
+          int number = i;
+          SplittableRandom random = seeds.split();
+          ranks.get(i).network.start(i, addresses, ranks.get(i));
+          results.add(threads.submit(() -> callAndClose(ranks.get(number), number, random)));
+        }
+        for (Future<?> result : results) {
+          result.get();
+        }
+      }
+    }
+  }
+
   @Scenario
   void aRankWithoutAnAddressCannotBeReached() throws IOException {
     try (Pair pair = new Pair()) {
       pair.sender.network.connect(2);
       assertThat(pair.sender.failures)
           .containsExactly("rank 0 has no UCX address for rank 2, but \"-\"");
+    }
+  }
+
+  private static void callAndClose(Rank rank, int number, SplittableRandom random) {
+    try (rank) {
+      for (int peer = 0; peer < 3; peer++) {
+        if (peer == number || random.nextInt(3) == 0) {
+          continue;
+        }
+        for (int polls = random.nextInt(300); polls > 0; polls--) {
+          rank.network.poll();
+        }
+        Link link = rank.network.connect(peer);
+        if (random.nextBoolean()) {
+          Rank.post(link, 0, bytes(random.nextInt(link.eagerLimit())));
+        }
+        if (random.nextInt(4) == 0) {
+          link.offer(0, 0, 0, Rank.span(bytes(random.nextInt(1 << 20))), Delivery.STANDARD);
+        }
+      }
     }
   }
 }

@@ -44,7 +44,7 @@ final class ProcessScenarios extends Scenarios {
   @Scenario
   void aPeerThatExitsAtOnceLosesNoMessage() throws Exception {
     try (Rank rank = new Rank()) {
-      Process peer = start("exit", lanes(), rank, true);
+      Process peer = start("exit", lanes(), rank);
       assertThat(peer.inputReader(UTF_8).readLine()).isEqualTo("sent");
       Rank.await(() -> !peer.isAlive(), rank);
       assertThat(rank.network.nextCaller()).isOne();
@@ -65,7 +65,7 @@ final class ProcessScenarios extends Scenarios {
   @Scenario(logs = true)
   void aPeerThatIsKilledIsAbsentAndHoldsNothingUp() throws Exception {
     try (Rank rank = new Rank()) {
-      Process peer = start("stay", lanes(), rank, inMemory());
+      Process peer = start("stay", lanes(), rank);
       Link link = rank.network.connect(1);
       Rank.await(() -> link.peek() != 0, rank);
       Rank.post(link, 0, bytes(8));
@@ -89,7 +89,7 @@ final class ProcessScenarios extends Scenarios {
   @Scenario(logs = true)
   void aSendToAPeerWithNoLaneInCommonFailsTheJob() throws Exception {
     try (Rank rank = new Rank()) {
-      Process peer = start("stay", inMemory() ? "tcp" : "sm", rank, true);
+      Process peer = start("stay", inMemory() ? "tcp" : "sm", rank);
       Link link = rank.network.connect(1);
       rank.network.poll();
       assertThat(rank.failures).isEmpty();
@@ -103,17 +103,13 @@ final class ProcessScenarios extends Scenarios {
     }
   }
 
-  private static Process start(String part, String lanes, Rank rank, boolean visible)
-      throws IOException {
+  private static Process start(String part, String lanes, Rank rank) throws IOException {
     Process peer =
         Fork.on(lanes, Fork.java(Peer.class, part, rank.network.address()))
             .redirectError(Redirect.INHERIT)
             .start();
-    Address address = Address.parse(peer.inputReader(UTF_8).readLine());
-    if (!visible) {
-      address = new Address("elsewhere", 0, "", "", "", address.worker());
-    }
-    rank.network.start(0, List.of("-", address.encode()), rank);
+    rank.network.start(
+        0, List.of("-", Rank.seenFromAfar(peer.inputReader(UTF_8).readLine())), rank);
     return peer;
   }
 }

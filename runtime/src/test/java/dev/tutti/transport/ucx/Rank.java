@@ -39,6 +39,12 @@ final class Rank implements Network.Client, AutoCloseable {
     }
   }
 
+  /** On the tcp lane, an address as another host would have it: with its beacon out of sight. */
+  static String seenFromAfar(String address) {
+    String worker = Address.parse(address).worker();
+    return Scenarios.inMemory() ? address : new Address("afar", 0, "", "", "", worker).encode();
+  }
+
   static Span span(byte[] array) {
     Span span = new Span();
     span.bind(array, array.length, 1, true, "the array");
