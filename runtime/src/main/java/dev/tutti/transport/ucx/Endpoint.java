@@ -215,7 +215,7 @@ final class Endpoint {
   }
 
   /** The only call from UCX into Java. Without a handler, UCX would abort the process. */
-  @SuppressWarnings("UnusedVariable")
+  @SuppressWarnings({"UnusedMethod", "UnusedVariable"})
   private static void failed(long error, long endpoint, byte status) {
     if (Raw.getInt(error) == Abi.OK) {
       Raw.putInt(error, status);

@@ -15,9 +15,6 @@ final class Libucp {
   static final int MINOR = 13;
 
   private static final int RTLD_LAZY = 1;
-  private static final String REMEDY =
-      "Install UCX %d.%d or later (Debian: libucx0; conda-forge: ucx), or set TUTTI_UCX_LIBRARY to"
-          + " the path of its libucp.so.0";
 
   private static @Nullable Libucp loaded;
 
@@ -160,6 +157,8 @@ final class Libucp {
 
   private static IOException unusable(String name, String reason) {
     return new IOException(
-        "cannot use " + name + " as UCX: " + reason + ". " + REMEDY.formatted(MAJOR, MINOR));
+        "cannot use %s as UCX: %s. Install UCX %d.%d or later".formatted(name, reason, MAJOR, MINOR)
+            + " (Debian: libucx0; conda-forge: ucx), or set TUTTI_UCX_LIBRARY to the path of its"
+            + " libucp.so.0");
   }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tutti.memory.Raw;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,9 @@ final class Notices {
 
   record Notice(int sender, Kind kind, String text) {}
 
+  /** A kind travels as its place in this list. */
+  private static final List<Kind> KINDS = List.of(Kind.values());
+
   private static final long KIND = 4;
   private static final int TEXT = 8;
 
@@ -53,7 +57,7 @@ final class Notices {
     int bytes = Math.min(TEXT + text.length, MAX_BYTES);
     long copy = worker.pool.take(bytes);
     Raw.putInt(copy, notice.sender());
-    Raw.putInt(copy + KIND, notice.kind().ordinal());
+    Raw.putInt(copy + KIND, KINDS.indexOf(notice.kind()));
     MemorySegment.copy(text, 0, Raw.ALL, JAVA_BYTE, copy + TEXT, bytes - TEXT);
     to.send(Wire.NOTICES, copy, bytes);
   }
@@ -70,13 +74,12 @@ final class Notices {
     long bytes = worker.receivedBytes();
     int sender = Raw.getInt(block);
     int kind = Raw.getInt(block + KIND);
-    Kind[] kinds = Kind.values();
-    boolean known = sender >= 0 && sender < ranks && kind >= 0 && kind < kinds.length;
+    boolean known = sender >= 0 && sender < ranks && kind >= 0 && kind < KINDS.size();
     if (status != Abi.OK || bytes < TEXT || !known) {
       throw new ProtocolException("a malformed notice of " + bytes + " bytes");
     }
     byte[] text = Raw.ALL.asSlice(block + TEXT, bytes - TEXT).toArray(JAVA_BYTE);
-    return new Notice(sender, kinds[kind], new String(text, UTF_8));
+    return new Notice(sender, KINDS.get(kind), new String(text, UTF_8));
   }
 
   /** Follows the end of the worker. */

@@ -52,7 +52,7 @@ final class Teardown {
 
   /** Only a flush that needs no progress proves that no new caller has come meanwhile. */
   private static boolean comesToRest(Worker worker, long deadline) {
-    for (long flush; Abi.isRequest(flush = worker.flushAll()); ) {
+    for (long flush = worker.flushAll(); Abi.isRequest(flush); flush = worker.flushAll()) {
       do {
         if (System.nanoTime() - deadline > 0) {
           return false;
