@@ -19,6 +19,7 @@ final class Lanes {
       FLOATS.withShape(VectorShape.forBitSize(DOUBLES.vectorBitSize() / 2));
 
   static final VectorSpecies<Integer> HALF_INTS = HALF_FLOATS.withLanes(int.class);
+  static final VectorSpecies<Short> HALF_SHORTS = HALF_FLOATS.withLanes(short.class);
 
   /** The size of a whole vector. */
   static final int BYTES = DOUBLES.vectorByteSize();

@@ -76,7 +76,7 @@ final class PartialWriter {
       if (width == Double.BYTES) {
         staging.store(Format.DOUBLE, sums.level(restLevel), block.tails(), count);
       } else if (width != 0) {
-        staging.storeCodes(width, codes, block.tails(), count);
+        staging.storeCodes(sums.kernel(), width, codes, block.tails(), count);
       }
     }
     if (anyScaled) {
@@ -141,6 +141,9 @@ final class PartialWriter {
         // Other terms may yet bring the sum back into the format's range.
         narrowHeads[i] = 0;
       }
+    }
+    for (int i = 0; i < count; i++) {
+      // Negating the opposite difference keeps the sign of -0.
       top[i] = -(narrowHeads[i] - top[i]);
     }
     sums.settle();
@@ -148,13 +151,7 @@ final class PartialWriter {
   }
 
   private int countMisfits(int width, int count) {
-    int droppedBits = Tails.droppedBits(width);
-    int misfits = 0;
-    for (int i = 0; i < count; i++) {
-      int dropped = codes[i] & droppedBits;
-      misfits += (dropped | -dropped) >>> (Integer.SIZE - 1);
-    }
-    return misfits;
+    return sums.kernel().count(codes, Tails.droppedBits(width), 0, count);
   }
 
   private static int countNonZero(double[] strip, int count) {

@@ -21,11 +21,8 @@ final class RehearsedProvider implements Provider {
   private static final Rehearsal SUM = new Rehearsal();
   private static final Rehearsal DOT = new Rehearsal();
 
-  /**
-   * The twin takes a few seconds for this much, and has by then lost about the second of processor
-   * time that a rehearsal costs.
-   */
-  private static final long STRIPS_DUE_BYTES = 8L << 30;
+  /** By now the twin has lost about the two seconds of processor time that a rehearsal costs. */
+  private static final long STRIPS_DUE_BYTES = 16L << 30;
 
   private static final Rehearsal STRIPS = new Rehearsal(STRIPS_DUE_BYTES);
 

@@ -45,6 +45,30 @@ final class ScalarStrips implements StripKernel {
     }
   }
 
+  @Override
+  public void shorten(int[] codes, short[] tails, int from, int to) {
+    for (int i = from; i < to; i++) {
+      tails[i] = (short) (codes[i] >> Short.SIZE);
+    }
+  }
+
+  @Override
+  public void lengthen(short[] tails, int[] codes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      codes[i] = tails[i] << Short.SIZE;
+    }
+  }
+
+  @Override
+  public int count(int[] codes, int bits, int from, int to) {
+    int found = 0;
+    for (int i = from; i < to; i++) {
+      int set = codes[i] & bits;
+      found += (set | -set) >>> (Integer.SIZE - 1);
+    }
+    return found;
+  }
+
   /** {@link Rounding#error}, arranged so that two addends of -0 give -0. */
   static double loss(double a, double b, double sum) {
     double partOfB = sum - a;

@@ -54,26 +54,22 @@ final class Staging {
   }
 
   /** Loads tails of 2 or 4 bytes. */
-  void loadCodes(int width, long address, int[] codes, int count) {
+  void loadCodes(StripKernel kernel, int width, long address, int[] codes, int count) {
     if (width == Integer.BYTES) {
       MemorySegment.copy(ALL, JAVA_INT_UNALIGNED, address, codes, 0, count);
       return;
     }
     MemorySegment.copy(ALL, JAVA_SHORT_UNALIGNED, address, shorts, 0, count);
-    for (int i = 0; i < count; i++) {
-      codes[i] = shorts[i] << Short.SIZE;
-    }
+    kernel.lengthen(shorts, codes, 0, count);
   }
 
   /** Stores tails of 2 or 4 bytes. */
-  void storeCodes(int width, int[] codes, long address, int count) {
+  void storeCodes(StripKernel kernel, int width, int[] codes, long address, int count) {
     if (width == Integer.BYTES) {
       MemorySegment.copy(codes, 0, ALL, JAVA_INT_UNALIGNED, address, count);
       return;
     }
-    for (int i = 0; i < count; i++) {
-      shorts[i] = (short) (codes[i] >> Short.SIZE);
-    }
+    kernel.shorten(codes, shorts, 0, count);
     MemorySegment.copy(shorts, 0, ALL, JAVA_SHORT_UNALIGNED, address, count);
   }
 

@@ -27,4 +27,13 @@ interface StripKernel {
 
   /** Applies {@link Tails#decode}. */
   void decode(double[] heads, int[] codes, long offset, double[] rests, int from, int to);
+
+  /** Turns codes into tails of 2 bytes. */
+  void shorten(int[] codes, short[] tails, int from, int to);
+
+  /** Turns tails of 2 bytes into codes. */
+  void lengthen(short[] tails, int[] codes, int from, int to);
+
+  /** Counts the codes that have any of some bits set. */
+  int count(int[] codes, int bits, int from, int to);
 }

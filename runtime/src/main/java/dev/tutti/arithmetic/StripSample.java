@@ -2,6 +2,7 @@ package dev.tutti.arithmetic;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /**
  * Work for the {@link Rehearsal} of a {@link StripKernel}. One kernel serves every type and all
@@ -12,17 +13,24 @@ final class StripSample {
   /** Several vectors of any processor, and a few numbers more. */
   private static final int NUMBERS = 67;
 
+  /** Only whole vectors, and less than one. */
+  private static final int[] OTHER_LENGTHS = {64, 1};
+
+  private static final int OPERANDS = 5;
   private static final int VECTOR_BYTES = NUMBERS * Double.BYTES;
 
-  /** Added to 1, these need one level, two, and a way round the cascade. */
+  /** Added to ones, these need one level, two, and a way round the cascade. */
   private static final double[] TERMS = {1, 0x1p-60, Double.NaN};
+
+  /** The vector that holds the second of those terms. */
+  private static final int TWO_LEVELS = 2;
 
   private static final Format[] FORMATS = {Format.DOUBLE, Format.FLOAT};
 
   /** For each format, a vector of ones and one for each term. Then the results. */
   private final MemorySegment memory;
 
-  private final long[] operands = new long[2];
+  private final long[] operands = new long[OPERANDS];
   private final long rounded;
   private final long partial;
   private final long capacity = PartialBlock.bytes(Format.DOUBLE, NUMBERS, Double.BYTES, 0);
@@ -43,15 +51,22 @@ final class StripSample {
 
   void run(StripKernel kernel) {
     for (int f = 0; f < FORMATS.length; f++) {
-      Format format = FORMATS[f];
-      operands[0] = vector(f, 0);
       for (int v = 1; v <= TERMS.length; v++) {
-        operands[1] = vector(f, v);
-        PartialAdder.open(format, kernel, operands, 2, 2).encode(NUMBERS, partial, capacity);
-        operands[1] = partial;
-        PartialAdder.open(format, kernel, operands, 1, 2).round(NUMBERS, rounded);
+        addAndRound(kernel, f, v, NUMBERS);
+      }
+      for (int numbers : OTHER_LENGTHS) {
+        addAndRound(kernel, f, TWO_LEVELS, numbers);
       }
     }
+  }
+
+  private void addAndRound(StripKernel kernel, int format, int term, int numbers) {
+    Arrays.fill(operands, vector(format, 0));
+    operands[1] = vector(format, term);
+    PartialAdder.open(FORMATS[format], kernel, operands, OPERANDS, OPERANDS)
+        .encode(numbers, partial, capacity);
+    operands[1] = partial;
+    PartialAdder.open(FORMATS[format], kernel, operands, 1, 2).round(numbers, rounded);
   }
 
   private long vector(int format, int index) {

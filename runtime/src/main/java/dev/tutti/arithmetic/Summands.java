@@ -100,7 +100,7 @@ final class Summands {
       sums.addTerms(1);
     } else if (width != 0) {
       staging.load(format, block.heads(), heads, count);
-      staging.loadCodes(width, block.tails(), codes, count);
+      staging.loadCodes(sums.kernel(), width, block.tails(), codes, count);
       sums.kernel().decode(heads, codes, Tails.offset(format), sums.terms(), 0, count);
       sums.addTerms(1);
     }
@@ -130,7 +130,7 @@ final class Summands {
     if (width == Double.BYTES) {
       return Format.DOUBLE.load(address);
     }
-    staging.loadCodes(width, address, codes, 1);
+    staging.loadCodes(ScalarStrips.INSTANCE, width, address, codes, 1);
     return Tails.decode(head, codes[0], Tails.offset(format));
   }
 

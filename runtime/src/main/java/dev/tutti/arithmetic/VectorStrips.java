@@ -3,20 +3,29 @@ package dev.tutti.arithmetic;
 import static dev.tutti.arithmetic.Lanes.DOUBLES;
 import static dev.tutti.arithmetic.Lanes.HALF_FLOATS;
 import static dev.tutti.arithmetic.Lanes.HALF_INTS;
+import static dev.tutti.arithmetic.Lanes.HALF_SHORTS;
+import static dev.tutti.arithmetic.Lanes.INTS;
 import static dev.tutti.arithmetic.Lanes.LONGS;
 import static dev.tutti.arithmetic.Lanes.ORDER;
 import static dev.tutti.arithmetic.Lanes.inBounds;
 import static dev.tutti.memory.Raw.ALL;
+import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.F2D;
 import static jdk.incubator.vector.VectorOperators.I2L;
+import static jdk.incubator.vector.VectorOperators.I2S;
 import static jdk.incubator.vector.VectorOperators.L2I;
+import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.OR;
+import static jdk.incubator.vector.VectorOperators.S2I;
+import static jdk.incubator.vector.VectorOperators.UMIN;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.ShortVector;
 
 /** The formulas of {@link ScalarStrips} and {@link Tails}, a vector at a time. */
 final class VectorStrips implements StripKernel {
@@ -102,6 +111,37 @@ final class VectorStrips implements StripKernel {
       anchorBits.reinterpretAsDoubles().sub(moved).neg().intoArray(rests, i);
     }
     TWIN.decode(heads, codes, offset, rests, end, to);
+  }
+
+  @Override
+  public void shorten(int[] codes, short[] tails, int from, int to) {
+    int end = from + INTS.loopBound(to - from);
+    for (int i = from; i < end; i += INTS.length()) {
+      IntVector upper = IntVector.fromArray(INTS, codes, i).lanewise(ASHR, Short.SIZE);
+      ((ShortVector) upper.convertShape(I2S, HALF_SHORTS, 0)).intoArray(tails, i);
+    }
+    TWIN.shorten(codes, tails, end, to);
+  }
+
+  @Override
+  public void lengthen(short[] tails, int[] codes, int from, int to) {
+    int end = from + INTS.loopBound(to - from);
+    for (int i = from; i < end; i += INTS.length()) {
+      IntVector wide =
+          (IntVector) ShortVector.fromArray(HALF_SHORTS, tails, i).convertShape(S2I, INTS, 0);
+      wide.lanewise(LSHL, Short.SIZE).intoArray(codes, i);
+    }
+    TWIN.lengthen(tails, codes, end, to);
+  }
+
+  @Override
+  public int count(int[] codes, int bits, int from, int to) {
+    int end = from + INTS.loopBound(to - from);
+    IntVector found = IntVector.zero(INTS);
+    for (int i = from; i < end; i += INTS.length()) {
+      found = found.add(IntVector.fromArray(INTS, codes, i).and(bits).lanewise(UMIN, 1));
+    }
+    return found.reduceLanes(ADD) + TWIN.count(codes, bits, end, to);
   }
 
   /** The last vector may overlap the one before, which only repeats some work. */
