@@ -1,0 +1,68 @@
+package dev.tutti.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.cli.Cli.Result;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Whole jobs of processes on UCX. Nothing that UCX logs may reach their output. */
+class UcxJobsTest {
+  enum Library {
+    DEBIAN,
+    CONDA
+  }
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"DEBIAN, sm", "DEBIAN, tcp", "CONDA, sm", "CONDA, tcp"})
+  void burstsBetweenAllRanksArriveByTheLanesThatWereAskedFor(Library library, String lanes)
+      throws Exception {
+    String options = "-np 3 --transport ucx --report -x UCX_TLS=" + lanes;
+    Result result = run(library, options, RandomTraffic.class, "1", "3");
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(result.lines()).singleElement().asString().matches("[1-9]\\d+");
+    assertThat(result.err())
+        .doesNotContain(" UCX  ")
+        .containsPattern(lanes.equals("sm") ? "ucx (sysv|posix)/memory" : "ucx tcp/lo");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void hostsThatUcxJoinsGetTheBitsOfOneHost(Library library) throws Exception {
+    try (Cluster cluster = Cluster.of(folder, 2)) {
+      String options = " --host host1:2,host2:2 --transport shm,ucx --report -x UCX_TLS=tcp";
+      Result spread = run(library, cluster.options() + options, Sums.class, "150001", "30");
+      Result together = run(library, "-np 4", Sums.class, "150001", "30").succeeded();
+      assertThat(spread.lines()).as(spread.err()).hasSize(4).isEqualTo(together.lines());
+      assertThat(spread.err()).doesNotContain(" UCX  ").contains("ucx tcp/eth0");
+    }
+  }
+
+  private Result run(Library library, String options, Class<?> main, String... arguments)
+      throws Exception {
+    Stream<String> launch =
+        Stream.concat(
+            Stream.of(("run " + options).split(" ")),
+            Stream.of("--ucx-library", find(library), "-cp", Cli.CLASS_PATH, main.getName()));
+    // UCX warns of any variable with its prefix that it does not know.
+    Cli cli = new Cli(folder).inShell("unset UCX_CONDA_PREFIX; exec \"$@\"");
+    return cli.run(Stream.concat(launch, Stream.of(arguments)).toArray(String[]::new));
+  }
+
+  private static String find(Library library) {
+    if (library == Library.DEBIAN) {
+      Needs.that(Files.exists(Path.of("/usr/include/ucp")), "it needs libucx-dev");
+      return "libucp.so.0";
+    }
+    String prefix = System.getenv("UCX_CONDA_PREFIX");
+    Needs.that(prefix != null, "it needs UCX_CONDA_PREFIX, an environment with conda-forge's ucx");
+    return Path.of(prefix, "lib", "libucp.so.0").toString();
+  }
+}
