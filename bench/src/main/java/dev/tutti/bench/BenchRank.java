@@ -21,7 +21,7 @@ public final class BenchRank {
     Experiment experiment;
     try {
       experiment = new Room(census).fit(asked);
-      Algorithms algorithms = Algorithms.of(world);
+      Algorithms algorithms = new Algorithms(settings, census.layout());
       experiment.loads().forEach(load -> algorithms.chosen(experiment, load));
     } catch (IllegalArgumentException e) {
       return Optional.of(Failure.refusal(String.valueOf(e.getMessage())));

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import com.sun.management.OperatingSystemMXBean;
 import dev.tutti.Communicator;
 import dev.tutti.os.Host;
+import dev.tutti.schedule.Layout;
 import dev.tutti.settings.Settings;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -93,6 +94,11 @@ public record Census(List<Member> members) {
 
   public int hosts() {
     return groupedBy(Census::hostOf).size();
+  }
+
+  Layout layout() {
+    List<String> hosts = members.stream().map(Census::hostOf).toList();
+    return Layout.of(hosts.stream().mapToInt(hosts::indexOf).toArray());
   }
 
   /** Such as "4 ranks", or "4 ranks on 2 hosts". */

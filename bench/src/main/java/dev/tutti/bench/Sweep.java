@@ -57,7 +57,7 @@ final class Sweep {
             : Optional.empty();
     report.ifPresent(Report::begin);
     warmUp();
-    Algorithms algorithms = Algorithms.of(world);
+    Algorithms algorithms = new Algorithms(settings, census.layout());
     List<Row> rows = new ArrayList<>();
     for (Load load : experiment.loads()) {
       List<Result> results = placements.stream().map(inPlace -> measure(load, inPlace)).toList();

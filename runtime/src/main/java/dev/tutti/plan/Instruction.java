@@ -41,13 +41,13 @@ final class Instruction {
   /** As {@link #REDUCE}, where an operand or the result is an exact partial sum. */
   static final int SUM = 9;
 
-  /** Starts the other {@link Lanes}, of {@link #number} in all. */
+  /** Starts the other {@link Strands}, of {@link #number} in all. */
   static final int FORK = 10;
 
-  /** Jumps to {@link #target} unless this slice is this lane's, of {@link #number} lanes. */
+  /** Jumps to {@link #target} unless this slice is this strand's, of {@link #number} strands. */
   static final int TAKE_TURN = 11;
 
-  /** Waits for the other lanes. */
+  /** Waits for the other strands. */
   static final int JOIN = 12;
 
   static final int END = 13;

@@ -56,7 +56,7 @@ final class PlanCompiler {
             ? Pass.cut(call, slicing.elements())
             : List.of(new Pass(call, 1));
     PlanCompiler compiler = new PlanCompiler(shape, group);
-    compiler.addPasses(algorithm, passes, slicing.lanes());
+    compiler.addPasses(algorithm, passes, slicing.strands());
     return new Plan(
         shape,
         group.size(),
@@ -65,21 +65,21 @@ final class PlanCompiler {
         slicing.elements() * shape.width);
   }
 
-  private void addPasses(Algorithm algorithm, List<Pass> passes, int maxLanes) {
+  private void addPasses(Algorithm algorithm, List<Pass> passes, int maxStrands) {
     long slices = 0;
     for (Pass pass : passes) {
       slices += pass.repeats();
     }
-    long lanes = Math.min(maxLanes, slices);
-    if (lanes > 1) {
-      emit(Instruction.FORK, 0).number = lanes;
+    long strands = Math.min(maxStrands, slices);
+    if (strands > 1) {
+      emit(Instruction.FORK, 0).number = strands;
     }
     for (Pass pass : passes) {
       int start = code.size();
-      Instruction turn = lanes > 1 ? emit(Instruction.TAKE_TURN, 0) : null;
+      Instruction turn = strands > 1 ? emit(Instruction.TAKE_TURN, 0) : null;
       add(algorithm.schedule(pass.call()));
       if (turn != null) {
-        turn.number = lanes;
+        turn.number = strands;
         turn.target = code.size();
       }
       if (slices > 1) {
@@ -88,7 +88,7 @@ final class PlanCompiler {
         repeat.target = start;
       }
     }
-    if (lanes > 1) {
+    if (strands > 1) {
       emit(Instruction.JOIN, 0);
     }
     addEnd();

@@ -31,7 +31,7 @@ public final class Run extends Operation {
   private final Inbox inbox;
   private final Operands operands;
   private @Nullable Partials partials;
-  private @Nullable Lanes lanes;
+  private @Nullable Strands strands;
 
   private @Nullable Plan plan;
   private @Nullable Reduction reduction;
@@ -41,7 +41,7 @@ public final class Run extends Operation {
   /** The number of this call on its communicator. */
   private int call;
 
-  private int lane;
+  private int strand;
   private int tag;
 
   private boolean done = true;
@@ -127,7 +127,7 @@ public final class Run extends Operation {
   }
 
   /** Takes its share of the call that another run has begun. */
-  void follow(Run first, int ownLane) {
+  void follow(Run first, int ownStrand) {
     input.bindPart(first.input, 0, first.input.bytes());
     output.bindPart(first.output, 0, first.output.bytes());
     plan = first.plan;
@@ -135,7 +135,7 @@ public final class Run extends Operation {
     signature = first.signature;
     reduction = first.reduction;
     call = first.call;
-    lane = ownLane;
+    strand = ownStrand;
     begin();
     engine.activate(this);
   }
@@ -181,7 +181,7 @@ public final class Run extends Operation {
     Instruction next = code[Math.min(pc, code.length - 1)];
     Peer peer = inbox.awaitedPeer(next.routes);
     peer = peer != null ? peer : outbox.awaitedPeer();
-    return peer != null || lanes == null ? peer : lanes.awaitedPeer();
+    return peer != null || strands == null ? peer : strands.awaitedPeer();
   }
 
   private void begin() {
@@ -189,7 +189,7 @@ public final class Run extends Operation {
     if (scratchBytes > 0) {
       scratch.bindShared(engine.pool().take(scratchBytes), scratchBytes);
     }
-    tag = Lanes.tag(call, lane);
+    tag = Strands.tag(call, strand);
     inbox.expect(call, tag, signature);
     pc = 0;
     slice = 0;
@@ -211,18 +211,18 @@ public final class Run extends Operation {
         inbox.dropAll(step.routes);
       }
       case Instruction.FORK -> {
-        if (lane == 0) {
-          lanes = lanes != null ? lanes : new Lanes(engine, group);
-          lanes.fork(this, step.number);
+        if (strand == 0) {
+          strands = strands != null ? strands : new Strands(engine, group);
+          strands.fork(this, step.number);
         }
       }
       case Instruction.TAKE_TURN -> {
-        if (slice / plan().sliceBytes % step.number != lane) {
+        if (slice / plan().sliceBytes % step.number != strand) {
           pc = step.target - 1;
         }
       }
       default -> {
-        return lanes == null || lanes.areDone();
+        return strands == null || strands.areDone();
       }
     }
     return true;

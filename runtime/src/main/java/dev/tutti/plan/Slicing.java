@@ -7,9 +7,9 @@ import dev.tutti.schedule.Collective;
  * How a long reduction is cut. It is the same on every rank, whatever kind of buffer it has.
  *
  * @param elements the length of a slice
- * @param lanes how many slices may be under way at once
+ * @param strands how many slices may be under way at once
  */
-record Slicing(long elements, int lanes) {
+record Slicing(long elements, int strands) {
   /** What a rank sends to all its peers for one slice, so that it stays in a second-level cache. */
   static final int BUDGET_BYTES = 512 << 10;
 
@@ -20,7 +20,7 @@ record Slicing(long elements, int lanes) {
   private static final int MIN_NETWORK_PIECE_BYTES = Integer.getInteger("piece", 32 << 10);
 
   /** While one slice is summed in the host, or waits for its slowest peer, others fill the link. */
-  private static final int NETWORK_LANES = Integer.getInteger("lanes", 3);
+  private static final int NETWORK_STRANDS = Integer.getInteger("strands", 3);
 
   static Slicing of(Algorithm algorithm, Venue venue, int width) {
     int ranks = venue.layout().size();
@@ -31,6 +31,6 @@ record Slicing(long elements, int lanes) {
     boolean inOrder = algorithm.collective() == Collective.REDUCE_SCATTERV;
     return new Slicing(
         Math.max(1, piece / width) * (algorithm.splitsVector() ? (long) ranks : 1),
-        spansHosts && !inOrder ? NETWORK_LANES : 1);
+        spansHosts && !inOrder ? NETWORK_STRANDS : 1);
   }
 }

@@ -57,11 +57,6 @@ public final class Team {
     return venue.layout();
   }
 
-  /** Whether the ranks of one host talk through shared memory. */
-  public boolean sharesMemory() {
-    return venue.sharedMemory();
-  }
-
   public Messages messages() {
     checkNotFreed();
     return messages;

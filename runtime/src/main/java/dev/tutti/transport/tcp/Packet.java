@@ -54,7 +54,7 @@ final class Packet {
   /** The kernel sends this message from its sender's buffer, and a {@link #RECEIPT} frees that. */
   static final int LENT = 2;
 
-  private static final long FLAGS = 2;
+  private static final int FLAGS_SHIFT = 16;
   private static final long SLOT = 4;
   private static final long SHORT_CREDIT = 8;
   private static final long PUSH_CREDIT = 12;
@@ -66,7 +66,7 @@ final class Packet {
   private Packet() {}
 
   static void write(long packet, int kind, int flags, int slot, long bytes) {
-    Raw.putInt(packet, kind | flags << FLAGS * Byte.SIZE);
+    Raw.putInt(packet, kind | (flags << FLAGS_SHIFT));
     Raw.putInt(packet + SLOT, slot);
     Raw.putLong(packet + LENGTH, bytes);
   }
@@ -87,7 +87,7 @@ final class Packet {
   }
 
   static boolean has(long packet, int flag) {
-    return (Raw.getInt(packet) >>> FLAGS * Byte.SIZE & flag) != 0;
+    return ((Raw.getInt(packet) >>> FLAGS_SHIFT) & flag) != 0;
   }
 
   static int slot(long packet) {

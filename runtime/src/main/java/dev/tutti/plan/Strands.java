@@ -8,10 +8,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs that share a long call with the caller's own, which is lane 0. All follow one plan, and
- * take its slices in turn. Each has its own temporaries and its own tag, so none waits for another.
+ * The runs that share a long call with the caller's own, which is strand 0. All follow one plan,
+ * and take its slices in turn. Each has its own temporaries and its own tag, so none waits for
+ * another.
  */
-final class Lanes {
+final class Strands {
   /** Calls that are 2^28 apart are never unfinished together, so these bits of a tag are free. */
   private static final int TAG_SHIFT = 28;
 
@@ -19,22 +20,22 @@ final class Lanes {
   private final Group group;
   private final List<Run> runs = new ArrayList<>();
 
-  Lanes(Engine engine, Group group) {
+  Strands(Engine engine, Group group) {
     this.engine = engine;
     this.group = group;
   }
 
-  static int tag(int call, int lane) {
-    return call ^ lane << TAG_SHIFT;
+  static int tag(int call, int strand) {
+    return call ^ (strand << TAG_SHIFT);
   }
 
-  /** Starts all lanes but the first, and leaves them to the engine. */
-  void fork(Run first, long lanes) {
-    for (int lane = 1; lane < lanes; lane++) {
-      if (runs.size() < lane) {
+  /** Starts all strands but the first, and leaves them to the engine. */
+  void fork(Run first, long strands) {
+    for (int strand = 1; strand < strands; strand++) {
+      if (runs.size() < strand) {
         runs.add(new Run(engine, group));
       }
-      runs.get(lane - 1).follow(first, lane);
+      runs.get(strand - 1).follow(first, strand);
     }
   }
 
