@@ -7,6 +7,7 @@ import dev.tutti.cli.launch.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -22,31 +23,39 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Message passing and collectives for the JVM.",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    subcommands = {
-      RunCommand.class,
-      BenchCommand.class,
-      DoctorCommand.class,
-      ClasspathCommand.class,
-      JavaOptionsCommand.class,
-      AlgorithmsCommand.class
-    })
+    versionProvider = Main.Version.class)
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          BenchCommand.class,
+          DoctorCommand.class,
+          ClasspathCommand.class,
+          JavaOptionsCommand.class,
+          AlgorithmsCommand.class);
+
   private Main() {}
 
   /** Exits with 0 when done, 1 if a job or a check failed, and 2 on bad usage or input. */
   public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
+    System.exit(commandLine(arguments.length == 0 ? "" : arguments[0]).execute(arguments));
   }
 
-  static CommandLine commandLine() {
-    CommandLine tutti =
-        new CommandLine(new Main())
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler(Main::reportUsage)
-            .setExecutionExceptionHandler(Main::reportFailure);
-    requireNonNull(tutti.getSubcommands().get("run")).setStopAtPositional(true);
-    return tutti;
+  /** Reading the flags of every command would slow each start, so a named one is read alone. */
+  private static CommandLine commandLine(String firstWord) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                type -> requireNonNull(type.getAnnotation(Command.class)).name().equals(firstWord))
+            .toList();
+    CommandLine tutti = new CommandLine(new Main());
+    for (Class<?> type : named.isEmpty() ? COMMANDS : named) {
+      tutti.addSubcommand(new CommandLine(type).setStopAtPositional(type == RunCommand.class));
+    }
+    return tutti
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(Main::reportUsage)
+        .setExecutionExceptionHandler(Main::reportFailure);
   }
 
   private static int reportUsage(ParameterException e, String[] arguments) {

@@ -51,6 +51,12 @@ class HostFailuresTest {
   }
 
   @Test
+  void aLaunchAgentThatKeepsStandardInputToItselfIsToldSo() throws Exception {
+    cluster.onLogin(1, "exec </dev/null");
+    assertThat(refusal(1, both)).startsWith("tutti: host1: ").contains("pass standard input on");
+  }
+
+  @Test
   void aLoginThatHangsIsGivenUpAndEnded() throws Exception {
     cluster.onLogin(1, "echo $$ >pid; echo Password: >&2; sleep 600");
     cli.variable("JDK_JAVA_OPTIONS", "-Dtutti.agent.patience=3");

@@ -128,6 +128,9 @@ final class RemoteSite implements Site {
             .formatted(
                 command,
                 exited ? "exited with status " + process.exitValue() : "closed its output");
+    if (!greeted && exited && process.exitValue() == 0) {
+      how += ", but a launch agent must run its command and pass standard input on";
+    }
     fail(greeted ? Ending.agentLost(how, lastWords()) : Ending.noAgent(how, lastWords()));
   }
 
