@@ -151,15 +151,17 @@ final class Endpoint {
   /** Moves a flush along. Returns true once all that was sent has arrived, or never will. */
   boolean flush() {
     reap();
-    if (flush != 0 && isOver(flush)) {
-      flush = 0;
-    }
-    if (flush == 0 && dirty) {
+    if (!isFlushing() && dirty) {
       dirty = false;
       long result = isUsable() ? worker.flush(handle) : Abi.OK;
       flush = isOver(result) ? 0 : result;
     }
     return !isUsable() || (flush == 0 && unsentLongs == 0);
+  }
+
+  /** Whether a flush is under way that the peer's answer or its disconnection will end. */
+  boolean awaitsAnswer() {
+    return !inMemory && isFlushing();
   }
 
   /** The lanes in use, such as {@code sysv/memory, cma/memory}; or those last known. */
@@ -195,6 +197,13 @@ final class Endpoint {
   /** Follows the end of the worker. Unsent blocks are not reused: a peer might yet read them. */
   void free() {
     worker.pool.give(error, Integer.BYTES);
+  }
+
+  private boolean isFlushing() {
+    if (flush != 0 && isOver(flush)) {
+      flush = 0;
+    }
+    return flush != 0;
   }
 
   private boolean isOver(long result) {

@@ -23,6 +23,12 @@ final class Teardown {
    */
   static boolean run(Context context, Worker worker, List<UcxLink> links, boolean onlyMemory) {
     long deadline = System.nanoTime() + PATIENCE_NANOS;
+    // On the tcp lane, a flush that is cut short keeps the worker from ever coming to rest.
+    while (links.stream().anyMatch(link -> link.contact().endpoint().awaitsAnswer())
+        && System.nanoTime() - deadline < 0) {
+      pause(worker);
+    }
+    deadline = System.nanoTime() + PATIENCE_NANOS;
     drain(worker, deadline);
     links.forEach(link -> link.contact().endpoint().close());
     drain(worker, deadline);

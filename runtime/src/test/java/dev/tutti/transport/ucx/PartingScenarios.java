@@ -8,6 +8,8 @@ import dev.tutti.transport.Frame;
 import dev.tutti.transport.Link;
 import dev.tutti.transport.Transfer;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -15,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /** Ranks of one JVM that leave, fail and close. */
 final class PartingScenarios extends Scenarios {
@@ -115,12 +118,36 @@ final class PartingScenarios extends Scenarios {
     }
   }
 
+  /** A stalled thread may cost a worker now and then, so one clean run of several is enough. */
+  @Scenario
+  void ranksThatCloseTogetherLeaveNoDescriptorOpen() throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      long before = openDescriptors();
+      for (int job = 0; job < 15; job++) {
+        try (Pair pair = new Pair()) {
+          Rank.post(pair.out, 0, bytes(8));
+          pair.keepFrame();
+        }
+      }
+      if (openDescriptors() <= before) {
+        return;
+      }
+      assertThat(attempt).as("runs that left descriptors open").isLessThan(3);
+    }
+  }
+
   @Scenario
   void aRankWithoutAnAddressCannotBeReached() throws IOException {
     try (Pair pair = new Pair()) {
       pair.sender.network.connect(2);
       assertThat(pair.sender.failures)
           .containsExactly("rank 0 has no UCX address for rank 2, but \"-\"");
+    }
+  }
+
+  private static long openDescriptors() throws IOException {
+    try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
+      return descriptors.count();
     }
   }
 
