@@ -5,6 +5,7 @@ import dev.tutti.settings.Transports;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the pairs of ranks whose route is slower than their hardware allows, and the setting or the
@@ -29,13 +30,41 @@ record SlowRoutes(Roster roster, Transports transports, Map<String, String> vari
     if (!withoutMemory.isEmpty()) {
       warnings.add(noSharedMemory(leaders[withoutMemory.getFirst()], withoutMemory.getFirst()));
     }
-    for (int i = 1; i < withDevice.size(); i++) {
-      if (!usesRdma(withDevice.getFirst(), withDevice.get(i))) {
-        warnings.add(noRdma(withDevice.getFirst(), withDevice.get(i)));
-        break;
-      }
+    String betweenHosts = idleDevice(withDevice);
+    betweenHosts = betweenHosts != null ? betweenHosts : idleUcxSettings(leaders);
+    if (betweenHosts != null) {
+      warnings.add(betweenHosts);
     }
     return warnings;
+  }
+
+  private @Nullable String idleDevice(List<Integer> withDevice) {
+    for (int i = 1; i < withDevice.size(); i++) {
+      if (!usesRdma(withDevice.getFirst(), withDevice.get(i))) {
+        return noRdma(withDevice.getFirst(), withDevice.get(i));
+      }
+    }
+    return null;
+  }
+
+  /** Whoever has chosen UCX's lanes or devices expects them to carry the job. */
+  private @Nullable String idleUcxSettings(int[] leaders) {
+    for (int leader : leaders) {
+      if (leader != 0 && roster.way(0, leader) == Way.TCP && !ucxSettings().isEmpty()) {
+        String cause =
+            transports.ucx()
+                ? card(card(0).rdmaDevice() ? leader : 0).host() + " has no RDMA device"
+                : setting() + " leaves out ucx";
+        return "%s and %s talk over Tutti's TCP, on the interfaces of %s, and not over UCX%s: %s"
+            .formatted(
+                card(0).host(),
+                card(leader).host(),
+                Setting.TCP_INTERFACE.flag(),
+                ucxSettings(),
+                cause);
+      }
+    }
+    return null;
   }
 
   private boolean sharesMemory(int a, int b) {

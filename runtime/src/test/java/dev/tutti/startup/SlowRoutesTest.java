@@ -42,7 +42,8 @@ class SlowRoutesTest {
     Card a = card("a", true, SHM, "t", RDMA);
     Card b = card("b", true, SHM, "t", RDMA);
     Card ethernet = card("c", false, SHM, "t", null);
-    assertThat(warnings(Map.of("UCX_TLS", "rc,self"), a, b, a, b, ethernet, ethernet)).isEmpty();
+    assertThat(warnings(Map.of("UCX_TLS", "rc,self"), a, b, a, b)).isEmpty();
+    assertThat(warnings(Map.of(), a, b, ethernet, ethernet)).isEmpty();
     Card ucxAlone = card("a", false, null, null, PLAIN);
     assertThat(warnings(Map.of("TUTTI_TRANSPORT", "ucx"), ucxAlone, ucxAlone)).isEmpty();
   }
@@ -65,6 +66,16 @@ class SlowRoutesTest {
         .singleElement()
         .asString()
         .contains("--transport ucx", "no sm lane with UCX_TLS=rc,self");
+  }
+
+  @Test
+  void settingsOfAUcxThatCarriesNothingAreNamed() {
+    Card a = card("a", false, SHM, "t", null);
+    assertThat(warnings(Map.of("UCX_NET_DEVICES", "mlx5_2:1"), a, card("b", false, SHM, "t", null)))
+        .singleElement()
+        .asString()
+        .endsWith("not over UCX with UCX_NET_DEVICES=mlx5_2:1: a has no RDMA device");
+    assertThat(warnings(Map.of("UCX_NET_DEVICES", "mlx5_2:1"), a, a)).isEmpty();
   }
 
   @Test
