@@ -25,6 +25,7 @@ final class Stopwatch {
   private final long burst;
 
   private final boolean timesEachCall;
+  private long callsMade;
 
   Stopwatch(
       Experiment experiment,
@@ -60,6 +61,10 @@ final class Stopwatch {
     return best;
   }
 
+  long callsMade() {
+    return callsMade;
+  }
+
   Timing measure(Load load, Pace pace) {
     double nanosPerCall = warmUp(pace.warmUp());
     Repeats repeats = Repeats.of(experiment, load);
@@ -90,6 +95,7 @@ final class Stopwatch {
 
   /** The nanoseconds that this rank spends in so many calls. */
   private long time(long calls) {
+    callsMade += calls;
     if (burst == 0) {
       world.barrier();
       return timesEachCall ? eachAlone(calls) : backToBack(calls);

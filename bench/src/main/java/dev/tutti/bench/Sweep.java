@@ -24,6 +24,9 @@ final class Sweep {
    */
   private static final int WARM_UP_PASSES = 4;
 
+  /** The JIT counts calls and not seconds. So many long ones bring their loops to its notice. */
+  private static final int FEWEST_WARM_UP_CALLS = 64;
+
   private final Experiment experiment;
   private final Settings settings;
   private final Pace pace;
@@ -76,15 +79,24 @@ final class Sweep {
     List<Load> loads = warmUpLoads();
     Duration each =
         pace.firstWarmUp().dividedBy((long) WARM_UP_PASSES * loads.size() * placements.size());
-    for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
+    long start = System.nanoTime();
+    long made = 0;
+    for (int pass = 0; pass < WARM_UP_PASSES || isStillCold(made, start); pass++) {
       for (Load load : loads) {
         for (boolean inPlace : placements) {
           Operands operands = new Operands(experiment, load, world.rank(), inPlace);
-          new Stopwatch(experiment, world, tally, operands, calls.apply(operands), inPlace)
-              .warmUp(each);
+          Stopwatch stopwatch =
+              new Stopwatch(experiment, world, tally, operands, calls.apply(operands), inPlace);
+          stopwatch.warmUp(each);
+          made += stopwatch.callsMade();
         }
       }
     }
+  }
+
+  private boolean isStillCold(long callsMade, long start) {
+    return callsMade < FEWEST_WARM_UP_CALLS
+        && tally.max(System.nanoTime() - start) < pace.longestFirstWarmUp().toNanos();
   }
 
   /** A few of the sweep's sizes, spread evenly over it. */

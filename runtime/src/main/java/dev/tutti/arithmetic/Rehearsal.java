@@ -6,12 +6,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * The warm-up of one vector kernel. Until the JIT has compiled it, Vector API code runs about a
  * hundred times slower than scalar code. So calls go to the scalar twin, and once they have done
- * enough work for it to pay, a thread of its own runs the vector kernel on a sample until it is
+ * enough work, fast enough, for it to pay, a thread of its own runs the vector kernel on a sample until it is
  * fast. Both give the same bits, so the moment of the change does not matter.
  */
 public final class Rehearsal {
   /** What the twin sums exactly in about 10 ms. Programs that do less never load the Vector API. */
   private static final long DUE_BYTES = 32 << 20;
+
+  /**
+   * At this rate the twin takes about 3% of a rank's time. Below it, as on a slow network, the
+   * second of processor time that a rehearsal costs would never come back.
+   */
+  private static final double MIN_BYTES_A_NANOSECOND = 0.1;
 
   /** Long enough for a kernel's main loop, and short enough to return often. */
   static final int SAMPLE_BYTES = 2 << 10;
@@ -34,6 +40,8 @@ public final class Rehearsal {
   /** Threads race on this count, which only delays the rehearsal. */
   private long bytes;
 
+  private long countedSince = System.nanoTime();
+
   Rehearsal() {
     this(DUE_BYTES);
   }
@@ -55,7 +63,14 @@ public final class Rehearsal {
   /** Counts work that the twin does. Returns true once, and the caller must then {@link #begin}. */
   boolean isDue(long moreBytes) {
     bytes += moreBytes;
-    return bytes >= dueBytes && !begun.get() && begun.compareAndSet(false, true);
+    if (bytes < dueBytes || begun.get()) {
+      return false;
+    }
+    long now = System.nanoTime();
+    boolean busy = bytes >= (now - countedSince) * MIN_BYTES_A_NANOSECOND;
+    bytes = 0;
+    countedSince = now;
+    return busy && begun.compareAndSet(false, true);
   }
 
   /** Takes the two kernels' runs on a sample that nothing else touches. */

@@ -19,6 +19,13 @@ final class Waiter {
   /** About a millisecond, if no other thread wants the core. */
   private static final int YIELDS = 2000;
 
+  /**
+   * For ranks that share cores and wait for a network. A thread that yields gets its core back only
+   * after the others' turns, where one that sleeps is woken at once. So beside other unfinished
+   * operations, which mean a long wait, such a rank does not yield at all.
+   */
+  private static final int CROWDED_NETWORK_YIELDS = 32;
+
   /** About a second: time for a rank that left because of an exception to report it first. */
   private static final int SLEEPS_BEFORE_GIVING_UP = 20;
 
@@ -26,6 +33,7 @@ final class Waiter {
   private final Transport transport;
   private final Ownership ownership;
   private final int spins;
+  private final boolean crowdedNetwork;
   private long lastActivity;
 
   /** If {@code crowded}, ranks outnumber cores, and spinning would only keep the peer waiting. */
@@ -34,6 +42,7 @@ final class Waiter {
     this.transport = transport;
     this.ownership = ownership;
     this.spins = crowded ? 0 : SPINS;
+    this.crowdedNetwork = crowded && transport.hasNetwork();
   }
 
   int firstSpins() {
@@ -59,7 +68,7 @@ final class Waiter {
       return idle + 1;
     }
     engine.checkFailure();
-    int sleeps = idle - spins - YIELDS;
+    int sleeps = idle - spins - yields();
     if (sleeps < 0) {
       ownership.release();
       Thread.yield();
@@ -67,6 +76,13 @@ final class Waiter {
       return idle + 1;
     }
     return sleep(sleeps, awaited) ? Math.min(idle, Integer.MAX_VALUE - 1) + 1 : 0;
+  }
+
+  private int yields() {
+    if (!crowdedNetwork) {
+      return YIELDS;
+    }
+    return engine.hasActiveOperations() ? 0 : CROWDED_NETWORK_YIELDS;
   }
 
   /** Returns false if there was something to do after all. */

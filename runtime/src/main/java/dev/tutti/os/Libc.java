@@ -44,12 +44,16 @@ final class Libc {
 
   /** Calls a function without allocating. Returns its result, an int, or else minus errno. */
   static int attempt(MemorySegment function, long a, long b, long c, long d) {
+    return attempt(function, a, b, c, d, 0);
+  }
+
+  static int attempt(MemorySegment function, long a, long b, long c, long d, long e) {
     MemorySegment errno = ERRNO.get();
     if (errno == null) {
       errno = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
       ERRNO.set(errno);
     }
-    int result = (int) invoke(function, errno, a, b, c, d, 0, 0);
+    int result = (int) invoke(function, errno, a, b, c, d, e, 0);
     return result == -1 ? -errno.get(JAVA_INT, 0) : result;
   }
 

@@ -16,6 +16,9 @@ public final class Stream implements AutoCloseable {
   private static final MemorySegment WRITEV = Libc.function("writev");
   private static final MemorySegment SENDFILE = Libc.function("sendfile");
   private static final MemorySegment RECV = Libc.function("recv");
+  private static final MemorySegment SETSOCKOPT = Libc.function("setsockopt");
+  private static final long SOL_SOCKET = 1;
+  private static final long SO_RCVLOWAT = 18;
   private static final int EINTR = 4;
   private static final int EAGAIN = 11;
 
@@ -74,6 +77,12 @@ public final class Stream implements AutoCloseable {
   public int receive(long address, long bytes) {
     int result = Libc.attempt(RECV, descriptor, address, cap(bytes), 0);
     return result == 0 ? END : moved(result);
+  }
+
+  /** Has the socket count as readable only once it holds so many bytes, or has ended. */
+  public void setLowWater(int bytes) {
+    arguments.set(JAVA_INT, 0, bytes);
+    Libc.call(SETSOCKOPT, descriptor, SOL_SOCKET, SO_RCVLOWAT, arguments.address(), Integer.BYTES);
   }
 
   /** Whether the other host has acknowledged every byte that was sent. */

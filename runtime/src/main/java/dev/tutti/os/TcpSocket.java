@@ -33,6 +33,8 @@ public record TcpSocket(int descriptor) implements AutoCloseable {
   private static final int TCP_KEEPIDLE = 4;
   private static final int TCP_KEEPINTVL = 5;
   private static final int TCP_KEEPCNT = 6;
+  private static final int TCP_CONGESTION = 13;
+  private static final int CONGESTION_NAME_BYTES = 16;
   private static final int SOL_IPV6 = 41;
   private static final int IPV6_V6ONLY = 26;
 
@@ -56,8 +58,8 @@ public record TcpSocket(int descriptor) implements AutoCloseable {
   private static final MemorySegment SEND = Libc.function("send");
   private static final MemorySegment RECEIVE = Libc.function("recv");
   private static final MemorySegment SET_OPTION = Libc.function("setsockopt");
+  private static final MemorySegment GET_OPTION = Libc.function("getsockopt");
   private static final MemorySegment OWN_NAME = Libc.function("getsockname");
-  private static final MemorySegment CLOSE = Libc.function("close");
 
   /** Listens on an address. IPv6's wildcard takes IPv4 too, and port 0 is any free port. */
   public static TcpSocket listen(InetAddress address, int port) throws SocketError {
@@ -157,7 +159,7 @@ public record TcpSocket(int descriptor) implements AutoCloseable {
 
   @Override
   public void close() {
-    Libc.call(CLOSE, descriptor, 0, 0, 0, 0);
+    Descriptor.close(descriptor);
   }
 
   private static TcpSocket open(InetAddress like) throws SocketError {
@@ -169,7 +171,26 @@ public record TcpSocket(int descriptor) implements AutoCloseable {
     socket.set(SOL_TCP, TCP_KEEPINTVL, PROBE_SECONDS);
     socket.set(SOL_TCP, TCP_KEEPCNT, PROBES);
     socket.set(SOL_SOCKET, SO_KEEPALIVE, 1);
+    socket.avoidPacing();
     return socket;
+  }
+
+  /**
+   * BBR paces each connection at the share of the link that it last had. A collective ends with its
+   * slowest connection, which then crawls over a link that the others have left. Reno is the one
+   * algorithm that every kernel has and lets every user choose. Any other default is kept.
+   */
+  private void avoidPacing() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment name = arena.allocate(CONGESTION_NAME_BYTES + 1);
+      long length = arena.allocateFrom(JAVA_INT, CONGESTION_NAME_BYTES).address();
+      Libc.call(GET_OPTION, descriptor, SOL_TCP, TCP_CONGESTION, name.address(), length);
+      if (name.getString(0).startsWith("bbr")) {
+        name.setString(0, "reno");
+        Libc.call(
+            SET_OPTION, descriptor, SOL_TCP, TCP_CONGESTION, name.address(), CONGESTION_NAME_BYTES);
+      }
+    }
   }
 
   private void set(int level, int option, int value) {

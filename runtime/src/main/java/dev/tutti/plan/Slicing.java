@@ -17,10 +17,10 @@ record Slicing(long elements, int strands) {
   private static final int MIN_PIECE_BYTES = 8 << 10;
 
   /** The same on a network. */
-  private static final int MIN_NETWORK_PIECE_BYTES = Integer.getInteger("piece", 32 << 10);
+  private static final int MIN_NETWORK_PIECE_BYTES = 32 << 10;
 
   /** While one slice is summed in the host, or waits for its slowest peer, others fill the link. */
-  private static final int NETWORK_STRANDS = Integer.getInteger("strands", 3);
+  private static final int NETWORK_STRANDS = 4;
 
   static Slicing of(Algorithm algorithm, Venue venue, int width) {
     int ranks = venue.layout().size();

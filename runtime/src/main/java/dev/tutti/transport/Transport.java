@@ -10,6 +10,9 @@ public interface Transport extends AutoCloseable {
   /** Opens the link to a rank, which may be this one. Called once for each. */
   Link connect(int rank);
 
+  /** Whether any peer is reached by a {@link Network}. */
+  boolean hasNetwork();
+
   /** Moves what can move with no operation's help, and finds out which links may have frames. */
   void poll();
 

@@ -60,6 +60,11 @@ public final class Router implements Transport, Network.Client {
   }
 
   @Override
+  public boolean hasNetwork() {
+    return networks.length > 0;
+  }
+
+  @Override
   public void poll() {
     for (Network network : networks) {
       network.poll();

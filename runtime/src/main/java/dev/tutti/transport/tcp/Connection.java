@@ -131,8 +131,14 @@ final class Connection {
     return left ? "has left the job" : ending == null ? null : "is gone (" + ending + ")";
   }
 
+  /** Part of a payload does not count, so that a rank can sleep while the rest trickles in. */
   long activity() {
-    return packets + reader.received() + writer.written();
+    return packets + writer.written();
+  }
+
+  /** On a slow link, waking for each segment of a payload would cost more than all other work. */
+  void prepareToSleep() {
+    reader.awaitBytes(arriving == null ? 1 : arriving.missing());
   }
 
   Reader reader() {
@@ -230,6 +236,7 @@ final class Connection {
   private boolean readPayload() {
     if (arriving != null && arriving.read(reader)) {
       arriving = null;
+      packets++;
     }
     return arriving == null;
   }

@@ -81,6 +81,11 @@ final class Inbound implements Transfer {
     announced += bytes;
   }
 
+  /** How much of the current packet's payload is still to be read. */
+  long missing() {
+    return announced - landed;
+  }
+
   /** Reads what has come of the current packet's payload, and returns whether that was all. */
   boolean read(Reader reader) {
     while (landed < announced) {

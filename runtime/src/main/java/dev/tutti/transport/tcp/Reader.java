@@ -17,6 +17,9 @@ final class Reader {
   /** The most to read past what is needed: a long payload there would be copied twice. */
   private static final long READ_AHEAD_BYTES = 17 << 10;
 
+  /** Less than a socket's first receive buffer holds, so that the sender never stalls for it. */
+  private static final int MAX_LOW_WATER_BYTES = 64 << 10;
+
   private final Stream stream;
   private final BlockPool pool;
   private final long capacity;
@@ -24,7 +27,7 @@ final class Reader {
 
   private long start;
   private long end;
-  private long received;
+  private int lowWater = 1;
 
   /** Whether the kernel may hold more. */
   private boolean readable = true;
@@ -38,9 +41,13 @@ final class Reader {
     this.inbox = pool.take(capacity);
   }
 
-  /** How many bytes the kernel has given so far. */
-  long received() {
-    return received;
+  /** Asks not to be called readable until so many bytes, which are on their way, have come. */
+  void awaitBytes(long bytes) {
+    int wanted = Math.clamp(bytes, 1, MAX_LOW_WATER_BYTES);
+    if (wanted != lowWater) {
+      lowWater = wanted;
+      stream.setLowWater(wanted);
+    }
   }
 
   /** Why no more will come, or null. */
@@ -110,11 +117,12 @@ final class Reader {
   private long receive(long address, long bytes) {
     int result = ending == null ? stream.receive(address, bytes) : 0;
     readable = result == bytes;
-    if (result < 0) {
+    if (result > 0) {
+      awaitBytes(1);
+    } else if (result < 0) {
       ending = Stream.describe(result);
       return 0;
     }
-    received += result;
     return result;
   }
 }

@@ -116,6 +116,7 @@ public final class TcpNetwork implements Network {
   @Override
   public boolean prepareToSleep() {
     for (int i = 0; i < sockets.size(); i++) {
+      sockets.get(i).connection.prepareToSleep();
       watch(i);
     }
     return true;
