@@ -10,8 +10,13 @@ import java.time.Duration;
  * @param warmUp before each size, which may take a path that is still new to the JIT
  * @param measurement the batches of one size, unless its calls are too slow to fit
  */
-record Pace(Duration firstWarmUp, Duration longestFirstWarmUp, Duration warmUp, Duration measurement) {
+record Pace(
+    Duration firstWarmUp, Duration longestFirstWarmUp, Duration warmUp, Duration measurement) {
   /** Long enough for C2 while the ranks fill every core, and about 10 seconds for 24 sizes. */
   static final Pace STANDARD =
-      new Pace(Duration.ofMillis(2000), Duration.ofSeconds(12), Duration.ofMillis(80), Duration.ofMillis(140));
+      new Pace(
+          Duration.ofMillis(2000),
+          Duration.ofSeconds(12),
+          Duration.ofMillis(80),
+          Duration.ofMillis(140));
 }

@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * The warm-up of one vector kernel. Until the JIT has compiled it, Vector API code runs about a
  * hundred times slower than scalar code. So calls go to the scalar twin, and once they have done
- * enough work, fast enough, for it to pay, a thread of its own runs the vector kernel on a sample until it is
- * fast. Both give the same bits, so the moment of the change does not matter.
+ * enough work, fast enough, for it to pay, a thread of its own runs the vector kernel on a sample
+ * until it is fast. Both give the same bits, so the moment of the change does not matter.
  */
 public final class Rehearsal {
   /** What the twin sums exactly in about 10 ms. Programs that do less never load the Vector API. */

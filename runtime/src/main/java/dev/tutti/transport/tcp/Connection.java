@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Connection {
   /** From this length, lending a buffer's pages to the kernel saves more than its receipt costs. */
-  private static final long LENT_BYTES = Long.getLong("lent", 128 << 10);
+  private static final long LENT_BYTES = 128 << 10;
 
   private static final int MAX_CAUSE_BYTES = 4 << 10;
 

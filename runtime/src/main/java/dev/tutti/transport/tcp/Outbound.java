@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The sender's side of a pushed or offered message. It ends when the kernel has all of it. */
 final class Outbound implements Transfer {
   /** An accepted message goes in packets of this size, so that others can pass between them. */
-  private static final long CHUNK_BYTES = 256 << 10;
+  private static final long CHUNK_BYTES = 512 << 10;
 
   private static final long UNACCEPTED = -1;
 

@@ -34,7 +34,7 @@ final class Wire {
   static final int TERMS_BYTES = 16;
 
   /** Up to here, copying through UCX's buffers costs less than a rendezvous. */
-  static final int MAX_PAYLOAD_BYTES = 16 << 10;
+  static final int MAX_PAYLOAD_BYTES = 8 << 10;
 
   /** The frames that may be sent and not yet consumed, which bounds what UCX keeps for a link. */
   static final int WINDOW = 64;
