@@ -17,4 +17,34 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- UCX reads its lanes once in a process, and by default takes shared memory. -->
+          <execution>
+            <id>ucx-on-tcp</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>TransportContractTest</include>
+              </includes>
+              <reportNameSuffix>ucx-on-tcp</reportNameSuffix>
+              <environmentVariables>
+                <UCX_TLS>tcp,self</UCX_TLS>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <fabrics>UCX</fabrics>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -20,17 +20,19 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What a program may count on, whichever transport carries it. A broken rule may show as a timeout.
  */
 @ParameterizedClass
-@EnumSource
+@MethodSource("fabrics")
 class TransportContractTest {
   /** In longs, on both sides of every change of protocol. */
   private static final long[] COUNTS = {0, 1, 4, 5, 512, 513, 2048, 2049, 16_385, 131_071, 400_003};
@@ -39,6 +41,11 @@ class TransportContractTest {
 
   TransportContractTest(Fabric fabric) {
     this.fabric = fabric;
+  }
+
+  /** The build runs UCX alone once more, on its other kind of lane. */
+  static Stream<Fabric> fabrics() {
+    return Stream.of(System.getProperty("fabrics", "SHM,TCP,UCX").split(",")).map(Fabric::valueOf);
   }
 
   @Test

@@ -52,7 +52,7 @@ class UcxJobsTest {
             Stream.of(("run " + options).split(" ")),
             Stream.of("--ucx-library", find(library), "-cp", Cli.CLASS_PATH, main.getName()));
     // UCX warns of any variable with its prefix that it does not know.
-    Cli cli = new Cli(folder).inShell("unset UCX_CONDA_PREFIX; exec \"$@\"");
+    Cli cli = new Cli(folder);
     return cli.run(Stream.concat(launch, Stream.of(arguments)).toArray(String[]::new));
   }
 
@@ -61,8 +61,8 @@ class UcxJobsTest {
       Needs.that(Files.exists(Path.of("/usr/include/ucp")), "it needs libucx-dev");
       return "libucp.so.0";
     }
-    String prefix = System.getenv("UCX_CONDA_PREFIX");
-    Needs.that(prefix != null, "it needs UCX_CONDA_PREFIX, an environment with conda-forge's ucx");
+    String prefix = System.getenv("CONDA_UCX_PREFIX");
+    Needs.that(prefix != null, "it needs CONDA_UCX_PREFIX, an environment with conda-forge's ucx");
     return Path.of(prefix, "lib", "libucp.so.0").toString();
   }
 }

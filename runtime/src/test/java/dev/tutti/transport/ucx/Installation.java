@@ -11,9 +11,9 @@ import java.util.Objects;
 enum Installation {
   DEBIAN("/usr", "lib/" + multiarch(), "install libucx-dev"),
   CONDA(
-      Objects.requireNonNullElse(System.getenv("UCX_CONDA_PREFIX"), "$UCX_CONDA_PREFIX"),
+      Objects.requireNonNullElse(System.getenv("CONDA_UCX_PREFIX"), "$CONDA_UCX_PREFIX"),
       "lib",
-      "set UCX_CONDA_PREFIX to an environment with conda-forge's ucx");
+      "set CONDA_UCX_PREFIX to an environment with conda-forge's ucx");
 
   private final Path prefix;
   private final String libraries;
