@@ -151,6 +151,33 @@ class TransportContractTest {
   }
 
   @Test
+  void aRankThatSendsAndLeavesLosesNothingHoweverLateItsReceiverIs() {
+    fabric.run(
+        2,
+        world -> {
+          int[] data = {7 * world.rank()};
+          if (world.rank() == 1) {
+            world.send(data, 0, 0);
+          } else {
+            // Longer than any transport's patience with a goodbye.
+            Thread.sleep(2500);
+            world.receive(data, ANY_SOURCE, 0);
+            assertThat(data).containsExactly(7);
+          }
+        });
+  }
+
+  @Test
+  void ranksMayLeaveWithMessagesThatNobodyReceives() {
+    fabric.run(
+        3,
+        world -> {
+          world.barrier();
+          world.send(new int[1], (world.rank() + 1) % 3, 0);
+        });
+  }
+
+  @Test
   void waitingForARankThatHasLeftFails() {
     assertThatThrownBy(
             () ->

@@ -37,7 +37,7 @@ class UcxJobsTest {
   @EnumSource
   void hostsThatUcxJoinsGetTheBitsOfOneHost(Library library) throws Exception {
     try (Cluster cluster = Cluster.of(folder, 2)) {
-      String options = " --host host1:2,host2:2 --transport shm,ucx --report -x UCX_TLS=tcp";
+      String options = " --host host1:2,host2:2 --transport shm,ucx --report";
       Result spread = run(library, cluster.options() + options, Sums.class, "150001", "30");
       Result together = run(library, "-np 4", Sums.class, "150001", "30").succeeded();
       assertThat(spread.lines()).as(spread.err()).hasSize(4).isEqualTo(together.lines());
@@ -51,7 +51,6 @@ class UcxJobsTest {
         Stream.concat(
             Stream.of(("run " + options).split(" ")),
             Stream.of("--ucx-library", find(library), "-cp", Cli.CLASS_PATH, main.getName()));
-    // UCX warns of any variable with its prefix that it does not know.
     Cli cli = new Cli(folder);
     return cli.run(Stream.concat(launch, Stream.of(arguments)).toArray(String[]::new));
   }

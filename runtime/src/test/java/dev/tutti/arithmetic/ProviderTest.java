@@ -96,9 +96,13 @@ class ProviderTest {
     }
   }
 
+  private static boolean rehearses(Thread thread) {
+    return thread.getName().equals("tutti-rehearsal");
+  }
+
   private static void awaitRehearsal() throws InterruptedException {
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (thread.getName().equals("tutti-rehearsal")) {
+      if (rehearses(thread)) {
         thread.join();
       }
     }
@@ -113,13 +117,18 @@ class ProviderTest {
       long[] at = LongStream.range(0, 5).map(i -> memory.address() + i * bytes).toArray();
       Reduction sum = Reductions.of(Element.DOUBLE, Operator.SUM, true);
       Set<Integer> results = new HashSet<>();
-      for (int call = 0; call < 10_000; call++) {
-        sum.reduce(at, 4, at[4], bytes / 8);
-        results.add(Arrays.hashCode(memory.asSlice(4L * bytes).toArray(ValueLayout.JAVA_LONG)));
-        if (call == 9000) {
-          awaitRehearsal();
-        }
+      Runnable calls =
+          () -> {
+            for (int call = 0; call < 1000; call++) {
+              sum.reduce(at, 4, at[4], bytes / 8);
+            }
+            results.add(Arrays.hashCode(memory.asSlice(4L * bytes).toArray(ValueLayout.JAVA_LONG)));
+          };
+      while (Thread.getAllStackTraces().keySet().stream().noneMatch(ProviderTest::rehearses)) {
+        calls.run();
       }
+      awaitRehearsal();
+      calls.run();
       System.exit(results.size() - 1);
     }
   }

@@ -1,5 +1,6 @@
 package dev.tutti.transport.ucx;
 
+import dev.tutti.os.Host;
 import dev.tutti.transport.ucx.Ucx.Lane;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +12,8 @@ import java.util.List;
 /**
  * What ranks tell each other, as one word with commas between its parts.
  *
- * @param memory the kernel and the IPC namespace, within which UCX shares memory
+ * @param memory the kernel and the IPC and network namespaces. UCX would share memory across the
+ *     last, but its wake-up signals do not cross it, and a first message would never be seen
  * @param queues a bit for each of {@link #QUEUES} that the rank has
  * @param processes the PID namespace
  * @param beacon the link in {@code /proc} to a file that the rank holds until it closes or dies
@@ -32,9 +34,8 @@ record Address(
       int index = QUEUES.indexOf(lane.transport());
       queues |= index < 0 ? 0 : 1 << index;
     }
-    String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
     return new Address(
-        boot + namespace("ipc"),
+        Host.bootId() + namespace("ipc") + namespace("net"),
         queues,
         namespace("pid"),
         ProcessHandle.current().pid() + "/fd/" + beacon,

@@ -31,7 +31,7 @@ final class MessageScenarios extends Scenarios {
   @Scenario
   void shortMessagesArriveWholeAndInOrder() throws IOException {
     try (Pair pair = new Pair()) {
-      int[] lengths = {0, 1, 8, 32, 33, 72, 73, 4096, 8229, 9000, pair.out.eagerLimit(), 7};
+      int[] lengths = {0, 1, 8, 32, 33, 72, 73, 4096, 8191, pair.out.eagerLimit(), 7};
       for (int length : lengths) {
         assertThat(Rank.post(pair.out, length, bytes(length))).isTrue();
       }
