@@ -3,6 +3,7 @@ package dev.tutti.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.cli.Cli.Result;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -83,8 +84,36 @@ class RoutesTest {
   @Test
   void askingForUcxWhereItIsMissingIsAClearError() throws Exception {
     Result result = run("-np 2 --transport ucx --ucx-library /no/libucp.so", Sums.class, "1", "0");
-    assertThat(result.status()).isNotZero();
-    assertThat(result.err()).contains("--transport ucx asks for UCX", "/no/libucp.so");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err().lines())
+        .singleElement()
+        .asString()
+        .contains("--transport ucx asks for UCX", "/no/libucp.so");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--tcp-interface eth9", "--transport shm"})
+  void aSettingThatAHostCannotMeetIsOneLineAndBadUsage(String setting) throws Exception {
+    try (Cluster cluster = Cluster.of(folder, 2)) {
+      Result result =
+          run(cluster.options() + " --host host1,host2 " + setting, Sums.class, "1", "0");
+      assertThat(result.status()).as(result.err()).isEqualTo(2);
+      assertThat(result.err().lines()).singleElement().asString().contains(setting.split(" ", 2));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tcp", "ucx"})
+  void aSenderThatExitsWithoutClosingLosesNothingAndWaitsForNoReceive(String transport)
+      throws Exception {
+    Needs.that(
+        transport.equals("tcp") || Files.exists(Path.of("/usr/include/ucp")),
+        "it needs libucx-dev");
+    try (Cluster cluster = Cluster.of(folder, 2)) {
+      String options = cluster.options() + " --host host1,host2 --transport " + transport;
+      Result result = run(options, Hasty.class, folder.resolve("pid").toString());
+      assertThat(result.lines()).as(result.err()).containsExactly("received " + Hasty.MESSAGES);
+    }
   }
 
   private Result run(String options, Class<?> main, String... arguments) throws Exception {

@@ -5,8 +5,10 @@ import dev.tutti.TuttiException.Reason;
 import dev.tutti.memory.BlockPool;
 import dev.tutti.memory.LibraryBuffers;
 import dev.tutti.transport.Transport;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * owns the engine and everything in it; all methods need that unless they say otherwise.
  */
 public final class Engine {
+  private static final long FLUSH_PAUSE_NANOS = 1_000_000;
+
   private final int rank;
   private final Transport transport;
   private final BlockPool pool;
@@ -42,6 +46,9 @@ public final class Engine {
     this.service = new ServiceThread(this, ownership);
     this.matcher = new Matcher(pool, connected, size);
     transport.whenUnsent(service::alert);
+    if (transport.hasNetwork()) {
+      service.standWatch();
+    }
   }
 
   /** This rank's number in the job. Needs no ownership. */
@@ -146,7 +153,8 @@ public final class Engine {
 
   /**
    * Leaves the job, once the sends that nobody waits for are delivered. It waits for nothing else,
-   * so that a rank which leaves because of an exception does not hang. Takes ownership itself.
+   * so that a rank which leaves because of an exception waits for no peer's program. Takes
+   * ownership itself.
    */
   public void close() {
     ownership.acquire();
@@ -160,6 +168,30 @@ public final class Engine {
       }
       ownership.release();
     }
+  }
+
+  /**
+   * Waits, for a time at most, until what was sent would survive the end of this process. The job
+   * goes on. Takes ownership itself.
+   */
+  public void flush(Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    while (System.nanoTime() - deadline < 0 && tryEnter()) {
+      try {
+        pollAll();
+        if (transport.hasDelivered()) {
+          return;
+        }
+      } finally {
+        exit();
+      }
+      LockSupport.parkNanos(FLUSH_PAUSE_NANOS);
+    }
+  }
+
+  /** Whether any peer is reached by a network. Needs no ownership. */
+  public boolean hasNetwork() {
+    return transport.hasNetwork();
   }
 
   Transport transport() {

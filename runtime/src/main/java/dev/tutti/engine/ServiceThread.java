@@ -5,10 +5,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Drives nonblocking operations while the program is outside Tutti, so that a peer never depends on
- * this rank's next call. It sleeps when there are none, and always gives way to a caller.
+ * this rank's next call. It sleeps when there are none, unless a network needs reading, and always
+ * gives way to a caller.
  */
 final class ServiceThread {
   private static final long TICK_NANOS = 10_000_000;
+
+  /** A peer that leaves must wait for this rank to read its last messages off the network. */
+  private static final long WATCH_NANOS = 100_000_000;
 
   /** How long it stays for more once something has moved. */
   private static final int QUIET_YIELDS = 200;
@@ -16,6 +20,7 @@ final class ServiceThread {
   private final Engine engine;
   private final Ownership ownership;
   private @Nullable Thread thread;
+  private boolean watching;
   private volatile boolean needed;
   private volatile boolean stopped;
 
@@ -31,9 +36,15 @@ final class ServiceThread {
     }
     needed = true;
     if (thread == null) {
-      thread = Thread.ofPlatform().daemon().name("tutti-service-" + engine.rank()).start(this::run);
+      start();
     }
     LockSupport.unpark(thread);
+  }
+
+  /** Has it look in now and then even if it is not needed. Called before anything else. */
+  void standWatch() {
+    watching = true;
+    start();
   }
 
   /** Called by the owner. */
@@ -42,13 +53,22 @@ final class ServiceThread {
     LockSupport.unpark(thread);
   }
 
+  private void start() {
+    thread = Thread.ofPlatform().daemon().name("tutti-service-" + engine.rank()).start(this::run);
+  }
+
   private void run() {
     while (!stopped) {
-      if (!needed) {
+      if (!needed && !watching) {
         LockSupport.park(this);
         continue;
       }
-      LockSupport.parkNanos(this, TICK_NANOS);
+      boolean wasNeeded = needed;
+      LockSupport.parkNanos(this, wasNeeded ? TICK_NANOS : WATCH_NANOS);
+      if (needed && !wasNeeded) {
+        // The caller that raised the alert is likely to see to it itself.
+        continue;
+      }
       if (ownership.tryAcquire()) {
         try {
           drive();
@@ -66,12 +86,11 @@ final class ServiceThread {
     for (int patience = 1; patience > 0 && !stopped && !ownership.isContended(); patience--) {
       long before = engine.transport().activity();
       engine.progress();
-      if (!engine.hasUnfinishedOperations()) {
-        needed = false;
-        return;
-      }
+      needed = engine.hasUnfinishedOperations();
       if (engine.transport().activity() != before) {
         patience = QUIET_YIELDS;
+      } else if (!needed) {
+        return;
       } else if (patience > 1) {
         Thread.yield();
       }

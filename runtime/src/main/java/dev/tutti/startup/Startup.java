@@ -12,12 +12,30 @@ import java.util.List;
 
 /** Joins a job. */
 public final class Startup {
+  private static final int BAD_USAGE = 2;
+
   private Startup() {}
 
   /**
    * Joins the job that this process was launched for. With no launcher, it is a job of one rank.
    */
   public static Job join() {
+    Bootstrap bootstrap = ProcessBootstrap.fromEnvironment();
+    try {
+      Job job = join(bootstrap, Settings.fromEnvironment());
+      job.flushAtExit();
+      return job;
+    } catch (TuttiException e) {
+      if (e.reason() == Reason.SETTING && bootstrap instanceof LaunchedRank) {
+        // The launcher could not check this for another host. It says so once, as if it had.
+        bootstrap.abort(BAD_USAGE, String.valueOf(e.getMessage()));
+      }
+      throw e;
+    }
+  }
+
+  /** As {@link #join()}, for a program that reports every failure itself. */
+  public static Job joinOrThrow() {
     return join(ProcessBootstrap.fromEnvironment(), Settings.fromEnvironment());
   }
 

@@ -9,6 +9,8 @@ import dev.tutti.memory.SegmentId;
 import dev.tutti.memory.SharedHeap;
 import dev.tutti.memory.SharedSegment;
 import dev.tutti.os.Host;
+import dev.tutti.settings.InterfaceChoice;
+import dev.tutti.settings.PortRange;
 import dev.tutti.settings.Setting;
 import dev.tutti.settings.Settings;
 import dev.tutti.settings.Transports;
@@ -49,7 +51,7 @@ final class Wiring implements AutoCloseable {
     boolean rdmaDevice = bootstrap.spansHosts() && Host.hasRdmaDevice();
     board = SharedSegment.Seed.create("tutti-board");
     if (allowed.tcp() && (allowed.chosen() || bootstrap.spansHosts())) {
-      switchboard = Switchboard.listen(settings, bootstrap.spansHosts());
+      listen();
     }
     if (allowed.ucx() && (allowed.chosen() || rdmaDevice)) {
       openUcx();
@@ -106,6 +108,18 @@ final class Wiring implements AutoCloseable {
     }
     if (ucx != null) {
       ucx.close();
+    }
+  }
+
+  private void listen() throws IOException {
+    try {
+      switchboard = Switchboard.listen(settings, bootstrap.spansHosts());
+    } catch (IOException e) {
+      if (settings.tcpPorts().equals(PortRange.ANY)
+          && settings.tcpInterfaces().equals(InterfaceChoice.AUTO)) {
+        throw e;
+      }
+      throw new TuttiException(Reason.SETTING, String.valueOf(e.getMessage()), e);
     }
   }
 

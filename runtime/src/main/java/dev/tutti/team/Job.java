@@ -11,6 +11,7 @@ import dev.tutti.plan.Venue;
 import dev.tutti.schedule.Layout;
 import dev.tutti.schedule.choice.Rules;
 import dev.tutti.settings.Settings;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ public final class Job implements AutoCloseable {
     @Override
     void close();
   }
+
+  /** Enough for a slow link, and a bound where a peer is stopped or cut off. */
+  private static final Duration FLUSH_AT_EXIT = Duration.ofSeconds(10);
 
   private final Engine engine;
   private final Geography geography;
@@ -91,6 +95,14 @@ public final class Job implements AutoCloseable {
       return engine.peer(jobRank).route();
     } finally {
       engine.exit();
+    }
+  }
+
+  /** Keeps a program that exits without closing from losing what it has sent over a network. */
+  public void flushAtExit() {
+    if (engine.hasNetwork()) {
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> engine.flush(FLUSH_AT_EXIT), "tutti-flush"));
     }
   }
 

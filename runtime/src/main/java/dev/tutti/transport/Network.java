@@ -36,6 +36,9 @@ public interface Network extends AutoCloseable {
   /** Whether it holds something for a peer that only {@link #poll} will send. */
   boolean hasUnsent();
 
+  /** Whether every message that counts as sent is safe from this process's exit, or is in vain. */
+  boolean hasDelivered();
+
   /** A file descriptor that turns readable, after {@link #prepareToSleep}, when there is work. */
   int descriptor();
 

@@ -19,6 +19,9 @@ public interface Transport extends AutoCloseable {
   /** Whether anything that counts as sent needs further calls of {@link #poll}. */
   boolean hasUnsent();
 
+  /** See {@link Network#hasDelivered}. */
+  boolean hasDelivered();
+
   /** Names what to run, on the owner's thread, when {@link #hasUnsent} becomes true. */
   void whenUnsent(Runnable action);
 

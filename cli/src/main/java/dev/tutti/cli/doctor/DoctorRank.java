@@ -29,7 +29,7 @@ final class DoctorRank {
       return;
     }
     try {
-      Job job = Startup.join();
+      Job job = Startup.joinOrThrow();
       tell(new Finding.Joined(job.world().rank(), Host.name()));
       greetPartners(job);
       job.close();

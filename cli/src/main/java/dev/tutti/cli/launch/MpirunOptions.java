@@ -14,7 +14,7 @@ import picocli.CommandLine.ParameterException;
 /** The flags that command lines written for Open MPI and Hydra bring along: a picocli mixin. */
 final class MpirunOptions {
   @Option(
-      names = {"--mca", "-mca"},
+      names = {"--mca", "-mca", "--gmca"},
       arity = "2",
       paramLabel = "KEY VALUE",
       hideParamSyntax = true,
@@ -47,7 +47,7 @@ final class MpirunOptions {
   boolean tagOutput;
 
   @Option(
-      names = {"--report-bindings", "-report-bindings"},
+      names = {"--report-bindings", "-report-bindings", "--display-map"},
       hidden = true)
   boolean reportBindings;
 

@@ -103,6 +103,11 @@ public final class Router implements Transport, Network.Client {
   }
 
   @Override
+  public boolean hasDelivered() {
+    return Arrays.stream(networks).allMatch(Network::hasDelivered);
+  }
+
+  @Override
   public void whenUnsent(Runnable action) {
     poller = action;
   }

@@ -205,11 +205,10 @@ final class Connection {
   }
 
   /**
-   * Drops what comes in, and returns whether the peer's host has all that went out. Closing sooner
-   * would lose the rest, since the kernel answers any later packet with a reset.
+   * Whether the peer's host has all that went out. Closing sooner would lose the rest, since the
+   * kernel answers any later packet with a reset.
    */
-  boolean drain() {
-    reader.discard();
+  boolean hasDelivered() {
     return (writer.flush() && stream.isDelivered()) || reader.ending() != null;
   }
 

@@ -109,6 +109,11 @@ public final class TcpNetwork implements Network {
   }
 
   @Override
+  public boolean hasDelivered() {
+    return sockets.stream().allMatch(socket -> socket.connection.hasDelivered());
+  }
+
+  @Override
   public int descriptor() {
     return epoll.descriptor();
   }
@@ -200,7 +205,9 @@ public final class TcpNetwork implements Network {
   }
 
   private boolean closeIfDrained(Connection connection, long deadline) {
-    boolean over = connection.drain() || (failure != null && System.nanoTime() - deadline > 0);
+    connection.reader().discard();
+    boolean over =
+        connection.hasDelivered() || (failure != null && System.nanoTime() - deadline > 0);
     if (over) {
       connection.close();
     }

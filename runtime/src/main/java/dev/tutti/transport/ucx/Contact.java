@@ -81,7 +81,8 @@ final class Contact {
   void checkReached() {
     if (!heard && !reported && endpoint.error() != Abi.OK && !hasEnded()) {
       fail(
-          "rank %d cannot reach rank %d by UCX: %s%s"
+          "rank %d cannot reach rank %d by UCX: %s%s. If a host has a device that its peers"
+              .concat(" cannot reach, name the right ones in UCX_NET_DEVICES")
               .formatted(rank, peer, worker.ucp.describe(endpoint.error()), Environment.choices()));
     }
   }

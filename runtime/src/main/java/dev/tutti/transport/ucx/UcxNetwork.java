@@ -140,6 +140,11 @@ public final class UcxNetwork implements Network {
   }
 
   @Override
+  public boolean hasDelivered() {
+    return links.stream().allMatch(link -> link.isAcknowledged() || isSettled(link));
+  }
+
+  @Override
   public int descriptor() {
     return worker.descriptor;
   }
@@ -189,8 +194,7 @@ public final class UcxNetwork implements Network {
    */
   private void takeLeave() {
     long start = System.nanoTime();
-    while (links.stream().anyMatch(link -> !link.isAcknowledged() && !isSettled(link))
-        && !(announced && System.nanoTime() - start > GRACE_NANOS)) {
+    while (!hasDelivered() && !(announced && System.nanoTime() - start > GRACE_NANOS)) {
       linger();
     }
     if (!announced) {
