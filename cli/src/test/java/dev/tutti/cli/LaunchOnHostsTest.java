@@ -52,7 +52,10 @@ class LaunchOnHostsTest {
         "--mca coll_hcoll_enable 0 --map-by node -np 4 --hostfile hostfile -x UCX_TLS=tcp,self"
             + " -x UCX_NET_DEVICES=eth0";
     Result result = cli.run(Scenario.SUM.with(on(line)));
-    assertThat(result.err()).isEqualTo("tutti: ignored --mca coll_hcoll_enable 0\n");
+    assertThat(result.err().lines())
+        .satisfiesExactly(
+            said -> assertThat(said).isEqualTo("tutti: ignored --mca coll_hcoll_enable 0"),
+            said -> assertThat(said).contains("not over UCX with UCX_TLS=tcp,self"));
     assertThat(result.lines()).containsExactly("4", "4", "4", "4");
     assertThat(result.status()).isZero();
   }
