@@ -128,7 +128,11 @@ final class Connection {
 
   @Nullable String absence() {
     String ending = reader.ending();
-    return left ? "has left the job" : ending == null ? null : "is gone (" + ending + ")";
+    if (ending == null) {
+      // A rank that has left still sends the rest of its buffered messages, however slowly.
+      return left && arriving == null ? "has left the job" : null;
+    }
+    return left ? "has left the job" : "is gone (" + ending + ")";
   }
 
   /** Part of a payload does not count, so that a rank can sleep while the rest trickles in. */

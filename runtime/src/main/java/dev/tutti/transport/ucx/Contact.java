@@ -81,8 +81,7 @@ final class Contact {
   void checkReached() {
     if (!heard && !reported && endpoint.error() != Abi.OK && !hasEnded()) {
       fail(
-          "rank %d cannot reach rank %d by UCX: %s%s. If a host has a device that its peers"
-              .concat(" cannot reach, name the right ones in UCX_NET_DEVICES")
+          "rank %d cannot reach rank %d by UCX: %s%s. Both need a lane in UCX_TLS, and only devices in UCX_NET_DEVICES that the other can reach"
               .formatted(rank, peer, worker.ucp.describe(endpoint.error()), Environment.choices()));
     }
   }

@@ -97,9 +97,12 @@ final class ProcessScenarios extends Scenarios {
       Rank.await(() -> !rank.failures.isEmpty(), rank);
       peer.destroyForcibly().waitFor();
       assertThat(rank.failures)
-          .containsExactly(
+          .singleElement()
+          .asString()
+          .startsWith(
               "rank 0 cannot reach rank 1 by UCX: Destination is unreachable, with UCX_TLS="
-                  + lanes());
+                  + lanes())
+          .contains("UCX_NET_DEVICES");
     }
   }
 

@@ -27,8 +27,8 @@ import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** Feeds a connection what no rank would send. It must refuse or survive, in bounded memory. */
-class ConnectionFuzzTest {
+/** Feeds a connection raw bytes. What no rank would send, it must refuse or survive. */
+class ConnectionTest {
   private static final int ROUNDS = 4000;
   private static final Limits LIMITS = Limits.of(1024);
   private static final int BUFFER_BYTES = 3000;
@@ -85,6 +85,27 @@ class ConnectionFuzzTest {
                 .stream()
                 .map(what -> "rank 1 broke the TCP protocol: it sent " + what)
                 .toList());
+  }
+
+  @Test
+  void aPeerThatHasLeftIsNotGivenUpWhileItsPayloadTricklesIn() throws Throwable {
+    int[] ends = socketPair();
+    Connection connection = new Connection(1, new Stream(ends[0]), LIMITS, pool, client);
+    try (Stream peer = new Stream(ends[1]);
+        Arena arena = Arena.ofConfined()) {
+      long packets = arena.allocate(2 * Packet.BYTES + 10).address();
+      Packet.write(packets, Packet.LEAVE, 0, 0, 0);
+      Packet.write(packets + Packet.BYTES, Packet.PUSH, 0, 0, 20);
+      peer.send(packets, 2 * Packet.BYTES + 10, false);
+      Inbound message = connection.inbound(connection.peek());
+      assertThat(message.view()).isZero();
+      assertThat(connection.absence()).isNull();
+      peer.send(packets, 10, false);
+      assertThat(message.view()).isNotZero();
+      assertThat(connection.absence()).isEqualTo("has left the job");
+    } finally {
+      connection.close();
+    }
   }
 
   /** Packets that are sound one by one, in any order, with a few fields or bytes damaged. */
