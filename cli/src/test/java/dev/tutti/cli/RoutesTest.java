@@ -9,6 +9,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import mpi.Comm;
+import mpi.MPI;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,6 +115,25 @@ class RoutesTest {
       String options = cluster.options() + " --host host1,host2 --transport " + transport;
       Result result = run(options, Hasty.class, folder.resolve("pid").toString());
       assertThat(result.lines()).as(result.err()).containsExactly("received " + Hasty.MESSAGES);
+    }
+  }
+
+  @Test
+  void splittingByTypeGroupsTheRanksOfEachHost() throws Exception {
+    try (Cluster cluster = Cluster.of(folder, 2)) {
+      String options = cluster.options() + " --host host1:2,host2 --map-by node";
+      assertThat(run(options, Neighbours.class).succeeded().lines())
+          .containsExactlyInAnyOrder("0 is 0 of 2", "1 is 0 of 1", "2 is 1 of 2");
+    }
+  }
+
+  static final class Neighbours {
+    public static void main(String[] arguments) {
+      MPI.Init(arguments);
+      Comm host = MPI.COMM_WORLD.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL);
+      System.out.println(
+          MPI.COMM_WORLD.getRank() + " is " + host.getRank() + " of " + host.getSize());
+      MPI.Finalize();
     }
   }
 
