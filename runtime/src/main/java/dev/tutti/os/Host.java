@@ -19,12 +19,17 @@ public final class Host {
     return read("/proc/sys/kernel/random/boot_id").strip();
   }
 
+  /** What names this process's namespace of one kind within its kernel, as in {@code net:[42]}. */
+  public static String namespace(String kind) throws IOException {
+    return Files.readSymbolicLink(Path.of("/proc/self/ns", kind)).toString();
+  }
+
   /** A word that is the same for the processes of a kernel that may open each other's files. */
   public static String processScope() throws IOException {
     return String.join(
         ",",
-        Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString(),
-        Files.readSymbolicLink(Path.of("/proc/self/ns/user")).toString(),
+        namespace("pid"),
+        namespace("user"),
         field("/proc/self/status", "Uid:").replace('\t', ','));
   }
 

@@ -84,7 +84,7 @@ public final class PollSet implements AutoCloseable {
   public synchronized void close() {
     if (!closed) {
       closed = true;
-      Libc.call(Libc.function("close"), bell, 0, 0, 0, 0);
+      Descriptor.close(bell);
     }
   }
 }

@@ -22,6 +22,7 @@ import dev.tutti.transport.ucx.Ucx;
 import dev.tutti.transport.ucx.UcxNetwork;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -164,10 +165,9 @@ final class Wiring implements AutoCloseable {
     if (neighbours.length == 1) {
       return new ShmTransport(0, boardId(), List.of(SharedHeap.id()), pool);
     }
-    int seat = 0;
+    int seat = Arrays.binarySearch(neighbours, bootstrap.rank());
     List<SegmentId> heaps = new ArrayList<>();
     for (int neighbour : neighbours) {
-      seat = neighbour == bootstrap.rank() ? heaps.size() : seat;
       heaps.add(requireNonNull(roster.cards().get(neighbour).shm()).heap());
     }
     try {

@@ -10,8 +10,6 @@ import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -84,7 +82,7 @@ record Site(String namespace, List<Address> addresses, InterfaceChoice choice) {
         addresses.add(new Address(device.getName(), subnet, up, speed));
       }
     }
-    String link = Files.readSymbolicLink(Path.of("/proc/self/ns/net")).toString();
+    String link = Host.namespace("net");
     String inode = link.substring(link.indexOf('[') + 1, link.indexOf(']'));
     return new Site(String.join("-", Host.bootId(), inode), addresses, choice);
   }

@@ -35,9 +35,9 @@ record Address(
       queues |= index < 0 ? 0 : 1 << index;
     }
     return new Address(
-        Host.bootId() + namespace("ipc") + namespace("net"),
+        Host.bootId() + Host.namespace("ipc") + Host.namespace("net"),
         queues,
-        namespace("pid"),
+        Host.namespace("pid"),
         ProcessHandle.current().pid() + "/fd/" + beacon,
         beaconName,
         Base64.getEncoder().encodeToString(worker));
@@ -88,9 +88,5 @@ record Address(
     } catch (IOException hidden) {
       return false;
     }
-  }
-
-  private static String namespace(String kind) throws IOException {
-    return Files.readSymbolicLink(Path.of("/proc/self/ns", kind)).toString();
   }
 }
